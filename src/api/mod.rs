@@ -1,0 +1,1 @@
+//! The game's API, written once for both sides.

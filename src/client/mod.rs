@@ -1,0 +1,1 @@
+//! The API client, the request tracker and the session handler.

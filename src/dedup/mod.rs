@@ -1,0 +1,1 @@
+//! A tower layer that runs a handler once per idempotency key.

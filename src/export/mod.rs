@@ -1,0 +1,1 @@
+//! CSV that is safe to open in a spreadsheet.

@@ -1,0 +1,3 @@
+//! The `solveonce` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Puzzle rules, solvers and generators.
