@@ -1,1 +1,69 @@
-//! The game's API, written once for both sides.
+//! The game's paths, request and response types and error codes, written once for both sides.
+//!
+//! Each feature has its paths as constants, which the server routes, and functions that return a
+//! [`Get`] or a [`Write`], which pages hand to a hook.
+
+pub mod auth;
+mod endpoint;
+mod error;
+pub mod friends;
+pub mod gifts;
+pub mod history;
+pub mod host;
+mod id;
+pub mod leaderboard;
+pub mod me;
+mod operation;
+pub mod puzzles;
+pub mod rewards;
+
+use serde::{Deserialize, Serialize};
+
+pub use endpoint::{Done, Get, Write};
+pub use error::{ApiError, ErrorCode};
+pub use id::{FriendshipId, InvalidId, PuzzleId, ReceiptId, RewardId, UserId};
+pub use operation::Operation;
+
+/// The route that tells what became of the caller's request with a key.
+pub const REQUEST: &str = "/api/requests/{id}";
+
+/// A whole number of points; negative where they leave an account.
+pub type Points = i64;
+
+/// Proof of one entry in the ledger.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    /// Random, so never used twice, even after a restore.
+    pub id: ReceiptId,
+    /// The entry's place in the ledger, from 1.
+    pub sequence: u64,
+}
+
+/// What a page knows before it asks anything. It holds for the page's life.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Boot {
+    /// Who is signed in.
+    pub viewer: Option<Viewer>,
+    /// The league's public settings.
+    pub league: League,
+}
+
+/// The player for whom a page was rendered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Viewer {
+    /// Their id.
+    pub user_id: UserId,
+    /// Their sign-in.
+    pub session: auth::SessionInfo,
+}
+
+/// What anyone may know about the league.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct League {
+    /// Its name.
+    pub name: String,
+    /// Whether registering takes a join code.
+    pub needs_join_code: bool,
+    /// Whether players may send gifts.
+    pub gifts: bool,
+}

@@ -1,0 +1,129 @@
+//! Writes that carry or return a secret. They pass by both the tracker and the dedup layer.
+//!
+//! [`REGISTER`], [`LOGIN`], [`RESET_PASSWORD`] and [`LOGOUT`] also take form posts, with the same
+//! fields and `next`. Those answer 303: onward, or back with the error's code in `?error=`.
+
+use serde::{Deserialize, Serialize};
+
+use super::UserId;
+use super::me::Me;
+
+/// `POST` [`Credentials`] → [`SignedIn`].
+pub const REGISTER: &str = "/api/auth/register";
+/// `POST` [`Credentials`] → [`SignedIn`].
+pub const LOGIN: &str = "/api/auth/login";
+/// `POST` → [`Refreshed`].
+pub const REFRESH: &str = "/api/auth/refresh";
+/// `POST` → 204.
+pub const LOGOUT: &str = "/api/auth/logout";
+/// `GET` → [`SessionInfo`].
+pub const SESSION: &str = "/api/auth/session";
+/// `POST` [`PasswordChange`] → 204. Ends the player's other sign-ins.
+pub const CHANGE_PASSWORD: &str = "/api/auth/password";
+/// `POST` [`PasswordReset`] → [`SignedIn`].
+pub const RESET_PASSWORD: &str = "/api/auth/reset-password";
+/// `POST` [`AccountDeletion`] → 204.
+pub const DELETE_ACCOUNT: &str = "/api/auth/delete-account";
+/// `POST` [`HostToken`] → 204. Makes the caller a host.
+pub const BECOME_HOST: &str = "/api/auth/become-host";
+/// `POST` [`ResetLinkRequest`] → [`ResetLink`], for hosts.
+pub const RESET_LINK: &str = "/api/auth/reset-link";
+/// `POST` [`JoinCode`] → 204, for hosts.
+pub const JOIN_CODE: &str = "/api/auth/join-code";
+
+/// What a player types to get in.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Credentials {
+    /// Compared without case or outer spaces.
+    pub name: String,
+    /// 8 to 256 characters.
+    pub password: String,
+    /// "Keep me signed in". A form sends `true`.
+    #[serde(default)]
+    pub remember: bool,
+    /// Needed to register where the league has one.
+    #[serde(default)]
+    pub join_code: String,
+}
+
+/// A new sign-in. The same response sets its cookies.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SignedIn {
+    /// The access token, for `Authorization: Bearer`.
+    pub token: String,
+    /// The player.
+    pub user: Me,
+}
+
+/// A renewed sign-in.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Refreshed {
+    /// The new access token.
+    pub token: String,
+}
+
+/// What a page may know about its sign-in. None of it is secret.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SessionInfo {
+    /// Names the session; grants nothing.
+    pub id: String,
+    /// The seconds until it ends, unless the player is active.
+    pub expires_in: u64,
+    /// How many seconds before the end to warn.
+    pub warning_secs: u64,
+    /// A cookie with this name and `id` as its value ends the session at the next contact.
+    pub ended_cookie: String,
+}
+
+/// A change of password.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PasswordChange {
+    /// The present password.
+    pub current: String,
+    /// The new one.
+    pub password: String,
+}
+
+/// The use of a reset link, `/reset?token=…`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PasswordReset {
+    /// From the link.
+    pub token: String,
+    /// The new password.
+    pub password: String,
+}
+
+/// A player's confirmation that their account should go.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct AccountDeletion {
+    /// Their password.
+    pub password: String,
+}
+
+/// The use of the one-time link, `/host?token=…`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct HostToken {
+    /// From the link.
+    pub token: String,
+}
+
+/// A host's request for a reset link.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ResetLinkRequest {
+    /// Whose password it resets.
+    pub player: UserId,
+}
+
+/// A link that sets a player's password, once, within a day.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ResetLink {
+    /// The whole address.
+    pub url: String,
+}
+
+/// The league's join code.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct JoinCode {
+    /// Up to 40 characters; empty lets anyone register.
+    pub code: String,
+}

@@ -1,0 +1,133 @@
+//! Running the league. All of it is for hosts only.
+
+use http::Method;
+use serde::{Deserialize, Serialize};
+
+use super::endpoint::fill;
+use super::rewards::Paid;
+use super::{Done, Get, Operation, Points, UserId, Write};
+
+/// The route of [`league`] and [`update_league`].
+pub const LEAGUE: &str = "/api/host/league";
+/// The route of [`players`].
+pub const PLAYERS: &str = "/api/host/players";
+/// The route of [`update_player`].
+pub const PLAYER: &str = "/api/host/players/{id}";
+/// The route of [`correct`].
+pub const CORRECTIONS: &str = "/api/host/players/{id}/corrections";
+/// A download of every player's rank, score and balance.
+pub const STANDINGS_CSV: &str = "/host/standings.csv";
+/// A download of the whole ledger.
+pub const LEDGER_CSV: &str = "/host/ledger.csv";
+
+/// The league as its host sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HostedLeague {
+    /// What the host can change.
+    pub settings: LeagueSettings,
+    /// Empty if anyone may register.
+    pub join_code: String,
+    /// The address to give to players, with the join code as `?code=`.
+    pub invitation: String,
+    /// The invitation as a QR code.
+    pub qr_code: QrCode,
+    /// The names that [`LeagueSettings::time_zone`] can take.
+    pub time_zones: Vec<String>,
+}
+
+/// A QR code, without its white margin.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct QrCode {
+    /// The modules along one side.
+    pub size: usize,
+    /// The dark modules, as an SVG path to fill.
+    pub path: String,
+}
+
+/// The league's settings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LeagueSettings {
+    /// Its name.
+    pub name: String,
+    /// Where its days and weeks begin, such as `Europe/Oslo`.
+    pub time_zone: String,
+    /// Whether players may send gifts.
+    pub gifts: bool,
+    /// Rises with each change. A write based on an older version is refused.
+    pub version: u64,
+}
+
+/// Some players, in order of name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Players {
+    /// Up to fifty.
+    pub players: Vec<Player>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+/// A player as a host sees them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    /// Their id.
+    pub id: UserId,
+    /// Their name.
+    pub name: String,
+    /// Their display name.
+    pub display_name: String,
+    /// Their score.
+    pub score: Points,
+    /// Their balance.
+    pub balance: Points,
+    /// Whether they are a host.
+    pub host: bool,
+    /// Whether they are shut out.
+    pub banned: bool,
+    /// Rises with each change to their profile.
+    pub version: u64,
+}
+
+/// A host's change to a player. What is absent stays.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlayerUpdate {
+    /// A new name, which also replaces the display name.
+    pub name: Option<String>,
+    /// Whether to shut them out.
+    pub banned: Option<bool>,
+    /// The [`Player::version`] that the change is based on. If given, a later change is never undone.
+    pub version: Option<u64>,
+}
+
+/// A change to a player's score and balance.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// Up to a million, either way; not zero.
+    pub points: Points,
+    /// Up to 200 characters, which the player sees in their history.
+    pub reason: String,
+}
+
+/// Reads the league.
+pub fn league() -> Get<HostedLeague> {
+    Get::new(LEAGUE)
+}
+
+/// Changes the league's settings.
+pub fn update_league(settings: &LeagueSettings) -> Write<Done> {
+    Write::new(Operation::Host, Method::PUT, LEAGUE, settings)
+}
+
+/// Reads the players whose names start with `search`, from the first or from `cursor`.
+pub fn players(search: &str, cursor: &str) -> Get<Players> {
+    Get::with_query(PLAYERS, &[("search", search), ("cursor", cursor)])
+}
+
+/// Renames, bans or readmits a player.
+pub fn update_player(id: &UserId, update: &PlayerUpdate) -> Write<Done> {
+    Write::new(Operation::Host, Method::PATCH, fill(PLAYER, id.as_str()), update)
+}
+
+/// Corrects a player's points.
+pub fn correct(id: &UserId, correction: &Correction) -> Write<Paid> {
+    Write::new(Operation::Correction, Method::POST, fill(CORRECTIONS, id.as_str()), correction)
+}

@@ -1,0 +1,72 @@
+//! The signed-in player's profile.
+
+use http::Method;
+use serde::{Deserialize, Serialize};
+
+use super::{Get, Operation, Points, UserId, Write};
+
+/// The route of [`get`] and [`update`].
+pub const ME: &str = "/api/me";
+/// The route of [`chart`].
+pub const CHART: &str = "/api/me/chart";
+
+/// The signed-in player.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Me {
+    /// Their id.
+    pub id: UserId,
+    /// The name that they sign in with, and by which others find them.
+    pub name: String,
+    /// The name that others see first.
+    pub display_name: String,
+    /// What they have earned, which ranks them.
+    pub score: Points,
+    /// What they can give away.
+    pub balance: Points,
+    /// The days in a row, up to today or yesterday, on which they solved a puzzle.
+    pub streak: u32,
+    /// Whether they run the league.
+    pub host: bool,
+    /// Rises with each change to the profile.
+    pub version: u64,
+}
+
+/// A change to the profile.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProfileUpdate {
+    /// The new display name.
+    pub display_name: String,
+    /// The [`Me::version`] that the change is based on. If given, a later change is never undone.
+    pub version: Option<u64>,
+}
+
+/// A player's score over time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    /// Every day up to today, oldest first: at least a week and at most 90 days.
+    pub days: Vec<ChartDay>,
+}
+
+/// One league day of a [`Chart`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ChartDay {
+    /// `YYYY-MM-DD`.
+    pub date: String,
+    /// The score at the day's end.
+    pub score: Points,
+}
+
+/// Reads the profile.
+pub fn get() -> Get<Me> {
+    Get::new(ME)
+}
+
+/// Changes the profile.
+pub fn update(update: &ProfileUpdate) -> Write<Me> {
+    Write::new(Operation::Profile, Method::PUT, ME, update)
+}
+
+/// Reads the score over time.
+pub fn chart() -> Get<Chart> {
+    Get::new(CHART)
+}

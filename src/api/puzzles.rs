@@ -1,0 +1,174 @@
+//! Getting, solving and skipping puzzles.
+
+use http::Method;
+use serde::{Deserialize, Serialize};
+
+use super::endpoint::fill;
+use super::rewards::Reward;
+use super::{Done, Get, Operation, Points, PuzzleId, Write};
+use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
+
+/// The route of [`overview`].
+pub const OVERVIEW: &str = "/api/puzzles";
+/// The route of [`next`].
+pub const NEXT: &str = "/api/puzzles/next";
+/// The route of [`daily`].
+pub const DAILY: &str = "/api/puzzles/daily";
+/// The route of [`get`].
+pub const PUZZLE: &str = "/api/puzzles/{id}";
+/// The route of [`submit`].
+pub const SUBMISSIONS: &str = "/api/puzzles/{id}/submissions";
+/// The route of [`hint`].
+pub const HINTS: &str = "/api/puzzles/{id}/hints";
+/// The route of [`skip`].
+pub const SKIP: &str = "/api/puzzles/{id}/skip";
+
+/// A page that redirects to the player's open puzzle for `?kind=&difficulty=`.
+pub const NEXT_PAGE: &str = "/puzzles/next";
+
+/// A puzzle, and how far one player has got with it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct IssuedPuzzle {
+    /// Its id.
+    pub id: PuzzleId,
+    /// Its rules.
+    pub kind: Kind,
+    /// How hard it is.
+    pub difficulty: Difficulty,
+    /// The cells along one side.
+    pub size: usize,
+    /// Row by row, with `.` for an empty cell.
+    pub givens: String,
+    /// A nonogram's run lengths for each row.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<Vec<u8>>,
+    /// A nonogram's run lengths for each column.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Vec<u8>>,
+    /// For a daily puzzle, its league date.
+    pub date: Option<String>,
+    /// The different answers submitted so far.
+    pub attempts: u32,
+    /// The different hints taken so far.
+    pub hints: u32,
+    /// What solving it now would earn, after hints and with the streak.
+    pub points: Points,
+    /// Present once the player has solved it.
+    pub solved: Option<Solved>,
+}
+
+impl IssuedPuzzle {
+    /// The puzzle alone.
+    pub fn puzzle(&self) -> Puzzle {
+        let Self { kind, difficulty, size, givens, rows, columns, .. } = self.clone();
+        Puzzle { kind, difficulty, size, givens, rows, columns }
+    }
+}
+
+/// A puzzle's end.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Solved {
+    /// The right answer.
+    pub answer: String,
+    /// What it earned.
+    pub reward: Reward,
+    /// Whether the reward has been paid.
+    pub claimed: bool,
+}
+
+/// What there is to play.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// Today's league date, `YYYY-MM-DD`.
+    pub date: String,
+    /// Today's puzzle of each kind.
+    pub dailies: Vec<Listing>,
+    /// The puzzles that the player has opened, and neither solved nor skipped.
+    pub open: Vec<Listing>,
+}
+
+/// One puzzle of an [`Overview`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Its id.
+    pub id: PuzzleId,
+    /// Its rules.
+    pub kind: Kind,
+    /// How hard it is.
+    pub difficulty: Difficulty,
+    /// Whether the player has solved it.
+    pub solved: bool,
+}
+
+/// An answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Submission {
+    /// Row by row.
+    pub answer: String,
+}
+
+/// What an answer was worth.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// Whether it is the solution.
+    pub correct: bool,
+    /// The different answers submitted so far.
+    pub attempts: u32,
+    /// For a correct answer, the reward to claim. A puzzle has one per player.
+    pub reward: Option<Reward>,
+    /// For a wrong answer, what to look at.
+    pub fault: Option<Fault>,
+}
+
+/// A request for help.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HintRequest {
+    /// The grid as the player has it.
+    pub grid: String,
+}
+
+/// A hint and its price. Each different hint takes a tenth off the reward, down to a tenth.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HintGiven {
+    /// The hint.
+    pub hint: Hint,
+    /// The different hints taken so far.
+    pub hints: u32,
+    /// What solving the puzzle now earns.
+    pub points: Points,
+}
+
+/// Reads what there is to play.
+pub fn overview() -> Get<Overview> {
+    Get::new(OVERVIEW)
+}
+
+/// Reads the player's open puzzle of one sort, which stays the same until it is solved or skipped.
+pub fn next(kind: Kind, difficulty: Difficulty) -> Get<IssuedPuzzle> {
+    Get::with_query(NEXT, &[("kind", kind.as_str()), ("difficulty", difficulty.as_str())])
+}
+
+/// Reads today's puzzle of one kind.
+pub fn daily(kind: Kind) -> Get<IssuedPuzzle> {
+    Get::with_query(DAILY, &[("kind", kind.as_str())])
+}
+
+/// Reads a puzzle.
+pub fn get(id: &PuzzleId) -> Get<IssuedPuzzle> {
+    Get::new(fill(PUZZLE, id.as_str()))
+}
+
+/// Submits an answer.
+pub fn submit(id: &PuzzleId, answer: String) -> Write<Verdict> {
+    Write::new(Operation::Submit, Method::POST, fill(SUBMISSIONS, id.as_str()), &Submission { answer })
+}
+
+/// Asks for a hint.
+pub fn hint(id: &PuzzleId, grid: String) -> Write<HintGiven> {
+    Write::new(Operation::Hint, Method::POST, fill(HINTS, id.as_str()), &HintRequest { grid })
+}
+
+/// Puts a puzzle aside, so that [`next`] gives another.
+pub fn skip(id: &PuzzleId) -> Write<Done> {
+    Write::new(Operation::Skip, Method::POST, fill(SKIP, id.as_str()), &Done {})
+}
