@@ -1,0 +1,63 @@
+import { type BrowserContext, test as base, expect } from "@playwright/test";
+import { ConsoleCheck } from "./console";
+import { Player } from "./player";
+import { freePort, Server, type Settings } from "./server";
+
+interface Fixtures {
+  /** Fails the test on any complaint from the browser that it has not allowed. */
+  consoleCheck: ConsoleCheck;
+  /** A new player, signed in on `page`. */
+  player: Player;
+  /** Registers another player, in a browser context of their own. */
+  newPlayer: (name?: string) => Promise<Player>;
+}
+
+/** A test against the league that all tests share. */
+export const test = base.extend<Fixtures>({
+  consoleCheck: [
+    async ({ context }, use) => {
+      const check = new ConsoleCheck();
+      await check.watch(context);
+      await use(check);
+      expect(check.unexpected(), "the browser's console").toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  player: async ({ page }, use) => {
+    await use(await Player.register(page));
+  },
+
+  newPlayer: async ({ browser, baseURL, consoleCheck }, use) => {
+    const contexts: BrowserContext[] = [];
+    await use(async (name) => {
+      const context = await browser.newContext({ baseURL });
+      contexts.push(context);
+      await consoleCheck.watch(context);
+      return Player.register(await context.newPage(), name);
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+  },
+});
+
+/** A test with a league of its own, which `page`, `player` and `newPlayer` then use. */
+export const ownServerTest = test.extend<{ settings: Settings; server: Server }>({
+  settings: [{}, { option: true }],
+
+  server: async ({ settings }, use, testInfo) => {
+    const server = new Server(await freePort(), settings);
+    try {
+      await server.start();
+      await use(server);
+    } finally {
+      if (testInfo.status !== testInfo.expectedStatus) {
+        await testInfo.attach("server output", { body: server.output });
+      }
+      await server.remove();
+    }
+  },
+
+  baseURL: async ({ server }, use) => {
+    await use(server.url);
+  },
+});

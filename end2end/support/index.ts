@@ -1,0 +1,5 @@
+export { expect } from "@playwright/test";
+export { LAN_HOST } from "./chromium";
+export { ownServerTest, test } from "./fixtures";
+export { hydrated, reload, visit } from "./page";
+export { newName, PASSWORD, Player } from "./player";
