@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type APIResponse, expect, type Page } from "@playwright/test";
-import { solve } from "./solve";
+import { type Puzzle, solve } from "./solve";
 
 export const PASSWORD = "correct horse battery";
 
@@ -16,8 +16,6 @@ export interface Reward {
   id: string;
   points: number;
 }
-
-export type IssuedPuzzle = Parameters<typeof solve>[0] & { id: string };
 
 /** A name that no other test has. */
 export function newName(): string {
@@ -57,7 +55,7 @@ export class Player {
     return this.get("/api/me");
   }
 
-  nextPuzzle(kind = "binary", difficulty = "easy"): Promise<IssuedPuzzle> {
+  nextPuzzle(kind = "binary", difficulty = "easy"): Promise<Puzzle> {
     return this.get(`/api/puzzles/next?kind=${kind}&difficulty=${difficulty}`);
   }
 

@@ -6,7 +6,9 @@
 mod app;
 #[cfg(feature = "hydrate")]
 mod hydrate;
+pub mod icon;
 mod layout;
+pub mod page;
 mod shell;
 pub mod testid;
 
