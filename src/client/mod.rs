@@ -1,1 +1,39 @@
 //! The API client, the request tracker and the session handler.
+
+mod api;
+pub mod browser;
+mod call;
+mod clock;
+mod listeners;
+mod message;
+mod next;
+mod retry;
+mod session;
+mod storage;
+mod tracker;
+mod transport;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use futures_util::future::{AbortHandle, AbortRegistration, BoxFuture};
+pub use http::Method;
+
+pub use api::{ApiClient, ClientOptions};
+pub use call::{Call, CallError, JsonError};
+pub use clock::Clock;
+pub use listeners::Subscription;
+pub use message::{ErrorBody, Headers, Request, Response};
+pub use next::{safe_next, sign_in_url};
+pub use retry::RetryPolicy;
+pub use session::{Page, Phase, Session, SessionEvent, SessionInfo, SessionOptions, TabMessage};
+pub use storage::{MemoryStorage, Storage, StorageError, StorageStrategy, Storages};
+pub use tracker::{
+    Duplicate, DuplicateReason, Intent, KeyParams, Outcome, Receipt, Record, RequestState, Tracker,
+    TrackerError, TrackerOptions, Wait,
+};
+pub use transport::{Transport, TransportError};
+
+/// Every lock here guards a few plain assignments, so a poisoned one still holds sound data.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,1 +1,100 @@
-//! CSV that is safe to open in a spreadsheet.
+//! CSV that a spreadsheet opens correctly and never runs.
+//!
+//! ```
+//! use solveonce::export::Csv;
+//!
+//! let mut csv = Csv::new();
+//! csv.row(["name".into(), "points".into()]);
+//! csv.row(["=1+1".into(), (-42).into()]);
+//! assert_eq!(csv.take(), "\u{feff}name,points\r\n'=1+1,-42\r\n".as_bytes());
+//! ```
+
+use std::mem;
+
+/// The mark by which Excel knows that a file is UTF-8.
+pub const UTF8_BOM: &str = "\u{feff}";
+
+/// The `Content-Type` of a CSV file.
+pub const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
+
+/// One field. Make it with `.into()` from text, a number, or an `Option` of either.
+///
+/// Text that a spreadsheet would take for a formula gets a leading apostrophe. A number never does.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Cell(String);
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        // Some spreadsheets trim a field before they look at it.
+        let runs = text.starts_with(['\t', '\r', '\n'])
+            || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        Self([if runs { "'" } else { "" }, text].concat())
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(number: f64) -> Self {
+        if number.is_finite() { Self(number.to_string()) } else { number.to_string().into() }
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map(Into::into).unwrap_or_default()
+    }
+}
+
+macro_rules! integer_cells {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Cell {
+            fn from(number: $integer) -> Self {
+                Self(number.to_string())
+            }
+        }
+    )*};
+}
+integer_cells!(i32, i64, u32, u64, usize);
+
+/// Writes RFC 4180 rows, ended by CRLF, to be taken whole or chunk by chunk.
+#[derive(Debug)]
+pub struct Csv(csv::Writer<Vec<u8>>);
+
+impl Csv {
+    /// Starts a file with the [`UTF8_BOM`].
+    pub fn new() -> Self {
+        Self::starting_with(UTF8_BOM)
+    }
+
+    /// Starts a file with no mark, for programs that would read it as text.
+    pub fn without_bom() -> Self {
+        Self::starting_with("")
+    }
+
+    fn starting_with(start: &str) -> Self {
+        let mut builder = csv::WriterBuilder::new();
+        Self(builder.terminator(csv::Terminator::CRLF).flexible(true).from_writer(start.into()))
+    }
+
+    /// Adds a row. The header is a row like any other.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        // A flexible writer into a vector has no way to fail.
+        let _ = self.0.write_record(cells.into_iter().map(|cell| cell.0));
+    }
+
+    /// Returns what was written since the last call. The chunks, joined, are the file.
+    pub fn take(&mut self) -> Vec<u8> {
+        mem::replace(self, Self::without_bom()).0.into_inner().unwrap_or_default()
+    }
+}
+
+impl Default for Csv {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,155 @@
+//! How a session ends: expiry, logout, and the redirect that follows either.
+
+use std::time::Duration;
+
+use super::{News, Phase, Session};
+use crate::client::clock::millis;
+use crate::client::next::way_back;
+use crate::client::{CallError, safe_next, sign_in_url};
+
+/// The limit for a request that only delays a redirect.
+const BRIEF: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    /// The deadline passed without the server's word, which can still undo this.
+    Presumed {
+        redirect_at: u64,
+    },
+    Expired {
+        redirect_at: u64,
+    },
+    LoggedOut,
+}
+
+impl Ending {
+    pub fn redirect_at(self) -> Option<u64> {
+        match self {
+            Self::Presumed { redirect_at } | Self::Expired { redirect_at } => Some(redirect_at),
+            Self::LoggedOut => None,
+        }
+    }
+}
+
+impl Session {
+    /// Whether the session is known to be over.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.state().ending, Some(Ending::Expired { .. } | Ending::LoggedOut))
+    }
+
+    /// Ends the session here: forgets the credential, remembers the page, shows the notice, and redirects.
+    pub fn expire(&self) {
+        if !self.has_ended() {
+            self.clear_auth_state();
+            self.show_notice(|redirect_at| Ending::Expired { redirect_at });
+        }
+    }
+
+    /// Logs out in every tab and goes to the sign-in page, even if the server cannot be told yet.
+    pub async fn logout(&self) {
+        self.logout_to(&self.0.options.sign_in_path).await;
+    }
+
+    /// Like [`logout`](Self::logout), but this tab goes to `url`.
+    pub async fn logout_to(&self, url: &str) {
+        // First, so that it holds whatever becomes of the request or the tab.
+        let info = self.state().info.clone();
+        if let Some(info) = info {
+            self.0.page.set_cookie(&info.ended_cookie, &info.id);
+        }
+        self.0.storage.remove(&self.0.options.return_name);
+        self.update(|state| state.ending = Some(Ending::LoggedOut));
+        self.tell_tabs(News::LoggedOut);
+        let answer = self.0.client.post(&self.0.options.logout_path).timeout(BRIEF).send().await;
+        self.clear_auth_state();
+        if answer.is_ok_and(|response| response.is_success()) {
+            self.0.page.load(url);
+        } else {
+            self.spawn(self.clone().leave_after_logout(url.to_owned()));
+        }
+    }
+
+    /// Forgets the bearer token and removes [`auth_names`](super::SessionOptions::auth_names) from storage.
+    pub fn clear_auth_state(&self) {
+        self.0.client.set_auth_token(None);
+        self.0.options.auth_names.iter().for_each(|name| self.0.storage.remove(name));
+    }
+
+    /// The address of the sign-in page that leads back here.
+    pub fn sign_in_url(&self) -> String {
+        sign_in_url(&self.0.options.sign_in_path, &self.0.page.location())
+    }
+
+    /// The page on which the last session expired. It is given once.
+    pub fn take_post_auth_redirect(&self) -> Option<String> {
+        let path = self.0.storage.get(&self.0.options.return_name)?;
+        self.0.storage.remove(&self.0.options.return_name);
+        safe_next(&path)
+    }
+
+    pub(super) fn follow_logout(&self) {
+        self.clear_auth_state();
+        self.update(|state| state.ending = Some(Ending::LoggedOut));
+        self.spawn(self.clone().leave_after_logout(self.0.options.sign_in_path.clone()));
+    }
+
+    pub(super) fn end_if_due(&self) {
+        let now = self.now();
+        let (requested, deadline) = {
+            let state = self.state();
+            let requested = state.requested_warning.as_ref().map(|(deadline, _)| *deadline);
+            (requested, state.deadline.filter(|_| state.ending.is_none()))
+        };
+        if requested.is_some_and(|deadline| deadline <= now) {
+            self.expire();
+        } else if deadline.is_some_and(|deadline| deadline <= now) {
+            self.show_notice(|redirect_at| Ending::Presumed { redirect_at });
+        }
+    }
+
+    fn show_notice(&self, ending: fn(u64) -> Ending) {
+        let options = &self.0.options;
+        if let Some(path) = way_back(&options.sign_in_path, &self.0.page.location()) {
+            // Without storage, `?next=` still leads back.
+            let _ = self.0.storage.set(&options.return_name, &path);
+        }
+        let running = self.state().ending.and_then(Ending::redirect_at);
+        let redirect_at = running.unwrap_or(self.now().saturating_add(millis(options.redirect_delay)));
+        self.update(|state| state.ending = Some(ending(redirect_at)));
+        if running.is_none() {
+            self.spawn(self.clone().leave_after_notice());
+        }
+    }
+
+    async fn leave_after_notice(self) {
+        loop {
+            let Some(redirect_at) = self.state().ending.and_then(Ending::redirect_at) else { return };
+            let left = Duration::from_millis(redirect_at.saturating_sub(self.now()));
+            if left.is_zero() && self.is_reachable().await && matches!(self.phase(), Phase::Expired { .. }) {
+                return self.0.page.load(&self.sign_in_url());
+            }
+            self.0.client.clock.sleep(if left.is_zero() { POLL } else { left.min(POLL) }).await;
+        }
+    }
+
+    async fn leave_after_logout(self, url: String) {
+        while self.phase() == Phase::LoggedOut {
+            if self.is_reachable().await {
+                return self.0.page.load(&url);
+            }
+            self.0.client.clock.sleep(POLL).await;
+        }
+    }
+
+    /// Without a server, a redirect would swap the app for the browser's error page.
+    async fn is_reachable(&self) -> bool {
+        // With the session, so that a merely presumed end is undone if the server disagrees.
+        let client = self.0.client.clone().with_session(self.clone());
+        let call = client.get(&self.0.options.info_path).retries(0).timeout(BRIEF).background(true);
+        match call.send().await {
+            Ok(response) => response.status < 500,
+            Err(error) => error == CallError::SessionEnded,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! One round with the server: ask what became of a key, send the request, and judge the answer.
+
+use super::{Outcome, Record, RequestState, Tracker, Wait};
+use crate::client::{Call, CallError, Method, Response, Session};
+use crate::protocol::{IdempotencyKey, RecordState, RequestRecord, header};
+
+/// The statuses with which the API refuses a request for good.
+const REFUSALS: [u16; 5] = [400, 404, 409, 413, 422];
+
+/// A round settled nothing.
+pub(super) struct Setback {
+    pub wait: Wait,
+    /// For its `Retry-After`.
+    pub response: Option<Response>,
+}
+
+impl From<Wait> for Setback {
+    fn from(wait: Wait) -> Self {
+        Self { wait, response: None }
+    }
+}
+
+impl Tracker {
+    /// `Ok` means that nothing is left to do.
+    pub(super) async fn exchange(&self, key: &IdempotencyKey, background: bool) -> Result<(), Setback> {
+        let unsettled = || self.get(key).filter(|record| !record.state.is_settled());
+        let Some(record) = unsettled() else { return Ok(()) };
+        if self.0.client.session.as_ref().is_some_and(Session::has_ended) {
+            return Err(Wait::SignIn.into());
+        }
+        // Offline, asking is also how a request finds a connection while it is still safe to cancel.
+        if record.state != RequestState::Pending || !self.0.client.transport.is_online() {
+            self.ask(key).await?;
+        }
+        // Read again: the answer, the user or another tab may have settled it since.
+        match unsettled() {
+            Some(record) => self.send(record, background).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Anything but a record, even an error, leads on to sending, which is always safe with the same key.
+    async fn ask(&self, key: &IdempotencyKey) -> Result<(), Setback> {
+        let path = [&self.0.options.lookup_path, key.as_str()].concat();
+        let response = self.answer(self.0.client.get(&path).retries(0).background(true)).await?;
+        match response.json::<RequestRecord>().ok().filter(|_| response.is_success()) {
+            Some(RequestRecord { state: RecordState::InFlight, .. }) => return Err(Wait::Answer.into()),
+            Some(RequestRecord { state: RecordState::Completed, response: Some(stored), .. }) => {
+                let _ = self.settle(key, Response::new(stored.status, stored.body));
+            }
+            // It ran, but its response was too large to keep.
+            Some(RequestRecord { state: RecordState::Completed, .. }) => {
+                let _ = self.update_state(key, RequestState::Completed, Outcome::default());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn send(&self, Record { key, intent, state, .. }: Record, background: bool) -> Result<(), Setback> {
+        if state == RequestState::Pending {
+            // Before the request leaves, so that no reload can take it for unsent.
+            let _ = self.update_state(&key, RequestState::InFlight, Outcome::default());
+        }
+        let method = Method::from_bytes(intent.method.as_bytes()).unwrap_or(Method::POST);
+        let mut call = self.0.client.request(method, &intent.path).retries(0).background(background);
+        if let Some(body) = intent.body {
+            call = call.body(body);
+        }
+        let id = call.request_id().to_owned();
+        let result =
+            self.answer(call.header(header::IDEMPOTENCY_KEY, key.as_str())).await.and_then(|response| {
+                // A proxy may echo the id and a portal may send JSON, but only the API does both.
+                if response.headers.get(header::REQUEST_ID) == Some(&id) && response.looks_like_api() {
+                    self.settle(&key, response)
+                } else {
+                    Err(Setback { wait: Wait::Answer, response: Some(response) })
+                }
+            });
+        if result.is_err() {
+            // Refused, and rightly, if it is UNKNOWN already or another tab has settled it.
+            let _ = self.update_state(&key, RequestState::Unknown, Outcome::default());
+        }
+        result
+    }
+
+    async fn answer(&self, call: Call) -> Result<Response, Setback> {
+        match call.header(header::EXPECTED_USER, self.0.user.as_str()).send().await {
+            Ok(response) if response.status == 401 && response.error().is_some() => {
+                // Another user's cookies have replaced this one's, which the page should find out.
+                self.0.client.session.iter().for_each(Session::spawn_check);
+                Err(Wait::SignIn.into())
+            }
+            Ok(response) => Ok(response),
+            Err(CallError::SessionEnded) => Err(Wait::SignIn.into()),
+            Err(CallError::Transport(_)) => Err(Wait::Connection.into()),
+        }
+    }
+
+    fn settle(&self, key: &IdempotencyKey, response: Response) -> Result<(), Setback> {
+        let state = match response.status {
+            _ if response.is_success() => RequestState::Completed,
+            status if REFUSALS.contains(&status) => RequestState::Failed,
+            _ => return Err(Setback { wait: Wait::Answer, response: Some(response) }),
+        };
+        // Refused only if another tab was quicker, with the same answer.
+        let _ = self.update_state(key, state, response.into());
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Records in storage. Each has an entry of its own, so tabs do not overwrite one another and a corrupt
+//! entry costs no other.
+
+use serde::de::IgnoredAny;
+
+use super::{Record, RequestState};
+use crate::client::{MemoryStorage, Storage, StorageStrategy, Storages};
+use crate::protocol::IdempotencyKey;
+
+/// Memory comes first: it holds the newer copy of a record that the other two refused.
+const PLACES: [StorageStrategy; 3] =
+    [StorageStrategy::Memory, StorageStrategy::Session, StorageStrategy::Local];
+
+pub(super) struct Store {
+    memory: MemoryStorage,
+    storages: Storages,
+    prefix: String,
+    ttl_ms: u64,
+}
+
+impl Store {
+    pub fn new(storages: Storages, prefix: &str, ttl_ms: u64) -> Self {
+        Self { memory: MemoryStorage::default(), storages, prefix: format!("{prefix}:"), ttl_ms }
+    }
+
+    /// The key of the record that is stored under `name`.
+    pub fn key_of(&self, name: &str) -> Option<IdempotencyKey> {
+        name.strip_prefix(&self.prefix)?.parse().ok()
+    }
+
+    /// The keys of every user's records, in order.
+    pub fn keys(&self) -> Vec<IdempotencyKey> {
+        let mut keys = Vec::new();
+        for name in PLACES.into_iter().flat_map(|place| self.storage(place).names()) {
+            if let Some((Err(index), key)) = self.key_of(&name).map(|key| (keys.binary_search(&key), key)) {
+                keys.insert(index, key);
+            }
+        }
+        keys
+    }
+
+    pub fn get(&self, key: &IdempotencyKey, now: u64) -> Option<Record> {
+        self.read(key).filter(|record| !self.is_expired(record, now))
+    }
+
+    /// Stores `record` where it asks to be, or else in memory, and notes which.
+    pub fn put(&self, record: &mut Record) {
+        let name = self.name(&record.key);
+        let mut text = serde_json::to_string(record).unwrap_or_default();
+        // Room for the longest state's name. Otherwise a storage that has filled up since could go on
+        // saying "never sent" of a request that was.
+        let room = RequestState::InFlight.name().len().saturating_sub(record.state.name().len());
+        text.extend(std::iter::repeat_n(' ', room));
+
+        let wanted = record.intent.storage.unwrap_or_default();
+        self.memory.remove(&name);
+        record.kept_in = wanted;
+        if self.storage(wanted).set(&name, &text).is_err() {
+            record.kept_in = StorageStrategy::Memory;
+            let _ = self.memory.set(&name, &text);
+            if record.state.is_settled() {
+                // Or the unsettled copy would be recovered on every visit.
+                self.storage(wanted).remove(&name);
+            }
+        }
+    }
+
+    pub fn remove(&self, key: &IdempotencyKey) {
+        PLACES.into_iter().for_each(|place| self.storage(place).remove(&self.name(key)));
+    }
+
+    /// Removes what has expired, whoever's it is, and what is not even JSON. Returns how many.
+    ///
+    /// JSON of another shape stays: a newer version of the app may have written it.
+    pub fn clean_up(&self, now: u64) -> usize {
+        let is_json = |key: &IdempotencyKey| {
+            let mut texts = PLACES.into_iter().filter_map(|place| self.storage(place).get(&self.name(key)));
+            texts.any(|text| serde_json::from_str::<IgnoredAny>(&text).is_ok())
+        };
+        let mut dead = self.keys();
+        dead.retain(|key| {
+            self.read(key).map_or_else(|| !is_json(key), |record| self.is_expired(&record, now))
+        });
+        dead.iter().for_each(|key| self.remove(key));
+        dead.len()
+    }
+
+    fn read(&self, key: &IdempotencyKey) -> Option<Record> {
+        let name = self.name(key);
+        PLACES.into_iter().find_map(|place| {
+            let record: Record = serde_json::from_str(&self.storage(place).get(&name)?).ok()?;
+            (record.key == *key).then_some(Record { kept_in: place, ..record })
+        })
+    }
+
+    fn is_expired(&self, record: &Record, now: u64) -> bool {
+        record.state.is_settled() && now.saturating_sub(record.updated_at) > self.ttl_ms
+    }
+
+    fn name(&self, key: &IdempotencyKey) -> String {
+        [&self.prefix, key.as_str()].concat()
+    }
+
+    fn storage(&self, place: StorageStrategy) -> &dyn Storage {
+        match place {
+            StorageStrategy::Memory => &self.memory,
+            StorageStrategy::Session => &*self.storages.session,
+            StorageStrategy::Local => &*self.storages.local,
+        }
+    }
+}
