@@ -35,6 +35,20 @@ testids! {
     SESSION_COUNTDOWN "session-countdown",
     SESSION_STAY "session-stay",
     SESSION_EXPIRED "session-expired",
+    SESSION_LEAVE "session-leave",
+    SESSION_SIGN_IN "session-sign-in",
+    SESSION_LOGGED_OUT "session-logged-out",
+    LOGOUT_WARNING "logout-warning",
+    LOGOUT_CANCEL "logout-cancel",
+    LOGOUT_CONFIRM "logout-confirm",
+    TRAY "tray",
+    TRAY_ROW "tray-row",
+    TRAY_SEND "tray-send",
+    TRAY_CANCEL "tray-cancel",
+    TRAY_DISMISS "tray-dismiss",
+    READ_ERROR "read-error",
+    READ_RETRY "read-retry",
+    EXPORT_PROGRESS "export-progress",
 }
 
 // The league's pages.

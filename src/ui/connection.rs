@@ -1,0 +1,110 @@
+//! The page's link to the server: its API client, its tracker and its session handler.
+
+use std::sync::OnceLock;
+
+use leptos::prelude::*;
+
+use crate::api::{ApiError, Boot, ErrorCode, Viewer, auth};
+use crate::client::browser::{self, BrowserClock, Fetch};
+use crate::client::{
+    ApiClient, CallError, ErrorBody, JsonError, Record, Session, SessionInfo, SessionOptions, Tracker,
+    TrackerOptions, Transport,
+};
+use crate::protocol::IdempotencyKey;
+
+/// Not a context, because tracked requests outlive every component, and because code that has awaited
+/// something has no reactive owner to ask. It is never set on the server.
+static CLIENT: OnceLock<ApiClient> = OnceLock::new();
+static SIGNED_IN: OnceLock<Connection> = OnceLock::new();
+
+/// What a page has in the browser, for a player who is signed in.
+pub struct Connection {
+    /// Follows every write.
+    pub tracker: Tracker,
+    /// Keeps the player signed in.
+    pub session: Session,
+    /// Fires when what the page shows may be out of date.
+    pub(super) stale: ArcTrigger,
+    /// The requests whose status is on the page, outside the tray.
+    pub(super) on_page: ArcRwSignal<Vec<IdempotencyKey>>,
+}
+
+/// Every request from the browser leaves through this.
+fn transport() -> impl Transport {
+    Fetch
+}
+
+/// In the browser, builds the connection and starts recovery. Call it once, after [`Boot`] is provided.
+pub fn provide_connection() {
+    if cfg!(feature = "hydrate") {
+        let mut client = ApiClient::new(transport(), BrowserClock);
+        if let Some(viewer) = use_context::<Boot>().and_then(|boot| boot.viewer) {
+            let session = start_session(&client, &viewer);
+            client = client.with_session(session.clone());
+            SIGNED_IN.get_or_init(|| connect(&client, session, &viewer));
+        }
+        CLIENT.get_or_init(|| client);
+    }
+}
+
+/// The connection. There is none on the server, or while nobody is signed in.
+pub fn connection() -> Option<&'static Connection> {
+    SIGNED_IN.get()
+}
+
+/// The API client: the browser's, or on the server the one that calls the API in process.
+pub fn client() -> ApiClient {
+    CLIENT.get().cloned().unwrap_or_else(expect_context)
+}
+
+/// Puts a failed call into a player's words.
+pub fn explain(error: JsonError) -> ApiError {
+    match error {
+        JsonError::Status(response) => response.error().map_or(ErrorCode::Unavailable.into(), api_error),
+        JsonError::Call(CallError::SessionEnded) => ErrorCode::SessionExpired.into(),
+        _ => ErrorCode::Unavailable.with("The league cannot be reached. Check your connection."),
+    }
+}
+
+pub(super) fn api_error(error: ErrorBody) -> ApiError {
+    ErrorCode::from(error.code).with(error.message)
+}
+
+fn start_session(client: &ApiClient, viewer: &Viewer) -> Session {
+    let options = SessionOptions {
+        refresh_path: auth::REFRESH.into(),
+        logout_path: auth::LOGOUT.into(),
+        info_path: auth::SESSION.into(),
+        // Per player, so that the next one on this device is not led to another's puzzle.
+        return_name: format!("redirect_after_auth:{}", viewer.user_id),
+        ..SessionOptions::default()
+    };
+    let session = browser::session(client, options);
+    let auth::SessionInfo { id, expires_in, warning_secs, ended_cookie } = viewer.session.clone();
+    // The server counted from before the wasm was downloaded.
+    let loading_secs = window().performance().map_or(0, |page| page.now() as u64 / 1000);
+    session.start(SessionInfo {
+        id,
+        expires_in: expires_in.saturating_sub(loading_secs),
+        warning_secs,
+        ended_cookie,
+    });
+    session
+}
+
+fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection {
+    let options = TrackerOptions { key_prefix: "solveonce:request".into(), ..TrackerOptions::default() };
+    let tracker = browser::tracker(client, &viewer.user_id.to_string(), options);
+    let stale = ArcTrigger::new();
+    // A replayed response may hold an old balance, so pages read again and never trust it.
+    let settled = stale.clone();
+    let reread = move |record: &Record| {
+        if record.state.is_settled() {
+            settled.notify();
+        }
+    };
+    tracker.subscribe(reread).forever();
+    let online = stale.clone();
+    window_event_listener_untyped("online", move |_| online.notify());
+    Connection { tracker, session, stale, on_page: ArcRwSignal::default() }
+}
