@@ -1,1 +1,61 @@
-//! A tower layer that runs a handler once per idempotency key.
+//! A tower layer that runs an axum handler once per idempotency key, across instances.
+//!
+//! ```
+//! use std::time::Duration;
+//! use axum::{Router, http::Method, routing::post};
+//! use solveonce::dedup::{Dedup, Policy, RequestKey};
+//!
+//! /// What your authentication puts into the request's extensions.
+//! #[derive(Clone)]
+//! struct User(u64);
+//!
+//! async fn pay(key: RequestKey) -> String {
+//!     format!("paid once for {key}")
+//! }
+//!
+//! # #[tokio::main] async fn main() -> Result<(), solveonce::dedup::SetupError> {
+//! let dedup = Dedup::new("redis://127.0.0.1:6379")?;
+//! let layer = dedup
+//!     .layer(|request| request.extensions.get::<User>().map(|user| user.0.to_string()))
+//!     .route(Method::POST, "/payments", Policy::client_key(Duration::from_secs(86_400)));
+//! let app: Router = Router::new().route("/payments", post(pay)).route_layer(layer);
+//! # Ok(()) }
+//! ```
+//!
+//! The first request with a key takes a leased lock in Redis and runs. Its response is stored before it
+//! is sent, and every duplicate gets that response. A duplicate that arrives meanwhile waits for it.
+//!
+//! - [`Dedup`] is the handle: it makes layers, looks records up and drains at shutdown.
+//! - [`Options`] holds the timings, the limits and what to do without Redis.
+//! - A [`Policy`] says how a route's requests are told apart, and for how long.
+//! - A [`Refusal`] is a request that the layer answers itself, and an [`Outcome`] is what it did.
+//!
+//! `docs/dedup.md` gives the protocol, the guarantees and their limits.
+
+mod admission;
+mod body;
+mod claim;
+mod detach;
+mod handle;
+mod identity;
+mod json;
+mod key;
+mod layer;
+mod local;
+mod monitor;
+mod options;
+mod policy;
+mod record;
+mod refusal;
+mod service;
+mod store;
+mod upkeep;
+
+pub use handle::{Dedup, Undrained};
+pub use key::RequestKey;
+pub use layer::DedupLayer;
+pub use monitor::Outcome;
+pub use options::{Options, SetupError};
+pub use policy::{Policy, Revision};
+pub use refusal::Refusal;
+pub use service::DedupService;

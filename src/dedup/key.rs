@@ -1,0 +1,77 @@
+//! The key: read from the headers, and handed to the handler.
+
+use std::convert::Infallible;
+use std::fmt;
+
+use axum::extract::{FromRequestParts, OptionalFromRequestParts};
+use http::request::Parts;
+use http::{HeaderMap, StatusCode};
+
+use super::identity::Digest;
+use super::{Options, Outcome, Refusal};
+use crate::protocol::header::{IDEMPOTENCY_KEY, X_IDEMPOTENCY_KEY};
+
+/// The client's key, if the request has one.
+pub(super) fn client_key<'a>(headers: &'a HeaderMap, options: &Options) -> Result<Option<&'a str>, Refusal> {
+    let mut found = None;
+    for value in headers.get_all(IDEMPOTENCY_KEY).into_iter().chain(headers.get_all(X_IDEMPOTENCY_KEY)) {
+        let text = value.to_str().map_err(|_| Refusal::InvalidKey)?;
+        let key = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+        if key.is_empty() || !(options.key_rule)(key) {
+            return Err(Refusal::InvalidKey);
+        }
+        if found.replace(key).is_some_and(|other| other != key) {
+            return Err(Refusal::AmbiguousKey);
+        }
+    }
+    Ok(found)
+}
+
+/// Extracts the key under which a handler is running, to pass on to a ledger or a payment provider.
+///
+/// It displays as the client's key, or as 32 hex digits for a derived or combination key. Use
+/// `Option<RequestKey>` in a handler that also serves reads or routes outside the layer.
+#[derive(Debug, Clone)]
+pub struct RequestKey {
+    pub(super) client: Option<String>,
+    pub(super) id: Digest,
+    pub(super) outcome: Outcome,
+}
+
+impl RequestKey {
+    /// The client's key without its quotes, if that is what identifies the request.
+    pub fn client(&self) -> Option<&str> {
+        self.client.as_deref()
+    }
+
+    /// [`Outcome::Ran`] under a lock in Redis, or else [`Outcome::FailedOpen`].
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+}
+
+impl fmt::Display for RequestKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.client() {
+            Some(key) => formatter.write_str(key),
+            None => self.id.fmt(formatter),
+        }
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for RequestKey {
+    type Rejection = (StatusCode, &'static str);
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
+        let missing = (StatusCode::INTERNAL_SERVER_ERROR, "this request did not pass the dedup layer");
+        parts.extensions.get().cloned().ok_or(missing)
+    }
+}
+
+impl<S: Sync> OptionalFromRequestParts<S> for RequestKey {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Option<Self>, Infallible> {
+        Ok(parts.extensions.get().cloned())
+    }
+}

@@ -1,0 +1,209 @@
+//! From a URL to a connection, for one server, a Sentinel group or a cluster.
+
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, pending, try_join_all};
+use redis::aio::{ConnectionLike, MultiplexedConnection};
+use redis::cluster::ClusterClient;
+use redis::cluster_async::ClusterConnection;
+use redis::io::tcp::TcpSettings;
+use redis::sentinel::{SentinelClient, SentinelClientBuilder, SentinelServerType};
+use redis::{
+    AsyncConnectionConfig, Client, ConnectionInfo, ErrorKind, IntoConnectionInfo, Pipeline, RedisError,
+    RedisResult, TlsCertificates, TlsMode, Value,
+};
+
+/// How often the Sentinels are asked whether the primary has changed.
+const SENTINEL_PAUSE: Duration = Duration::from_secs(1);
+
+pub(super) enum Target {
+    Server(Box<Client>),
+    Sentinel(Box<SentinelGroup>),
+    Cluster(Box<ClusterClient>),
+}
+
+pub(super) struct SentinelGroup {
+    sentinels: Vec<ConnectionInfo>,
+    name: String,
+    /// Has the primary's credentials and database, but not its address.
+    primary: ConnectionInfo,
+    certificates: Option<TlsCertificates>,
+}
+
+pub(super) struct Connection {
+    wire: Wire,
+    /// Resolves when the Sentinels name another primary. The old one takes writes for a while yet.
+    pub demoted: BoxFuture<'static, ()>,
+}
+
+enum Wire {
+    Server(MultiplexedConnection),
+    Cluster(ClusterConnection),
+}
+
+impl Target {
+    pub fn parse(url: &str, certificates: &TlsCertificates) -> RedisResult<Self> {
+        let (scheme, rest) = url.split_once("://").unwrap_or((url, ""));
+        let (transport, topology) = scheme.split_once('+').unwrap_or((scheme, ""));
+        let certificates = matches!(transport, "rediss" | "valkeys").then(|| {
+            // rustls panics if a program enables two crypto providers and installs neither. Let it do so
+            // at start-up, and not in the background, where every request would then fail open.
+            drop(rustls::ClientConfig::builder());
+            certificates.clone()
+        });
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
+        let nodes = |credentials: &str, db: &str| {
+            let node = |host| format!("{transport}://{credentials}@{host}/{db}").into_connection_info();
+            hosts.split(',').map(node).collect::<RedisResult<Vec<_>>>()
+        };
+        match topology {
+            "cluster" => {
+                // The link has its own timeout, and reconnects when these retries have not helped.
+                let mut builder =
+                    ClusterClient::builder(nodes(credentials, path)?).tcp_settings(no_delay()).retries(3);
+                if let Some(certificates) = certificates {
+                    builder = builder.certs(certificates);
+                }
+                Ok(Self::Cluster(Box::new(builder.build()?)))
+            }
+            "sentinel" => {
+                let (name, db) = path.split_once('/').unwrap_or((path, ""));
+                if name.is_empty() {
+                    return Err(invalid("a Sentinel URL names its primary after the hosts"));
+                }
+                let sentinels = nodes(&sentinel_credentials(query)?, "")?;
+                let primary = nodes(credentials, db)?.swap_remove(0);
+                let group = SentinelGroup { sentinels, name: name.to_owned(), primary, certificates };
+                group.client()?;
+                Ok(Self::Sentinel(Box::new(group)))
+            }
+            _ => {
+                let info = url.into_connection_info()?.set_tcp_settings(no_delay());
+                Ok(Self::Server(Box::new(match certificates {
+                    Some(certificates) => Client::build_with_tls(info, certificates)?,
+                    None => Client::open(info)?,
+                })))
+            }
+        }
+    }
+
+    pub fn is_cluster(&self) -> bool {
+        matches!(self, Self::Cluster(_))
+    }
+
+    /// Connects, and proves that Redis answers: a frozen one still accepts connections.
+    pub async fn connect(&self) -> RedisResult<Connection> {
+        let (wire, demoted) = match self {
+            Self::Server(client) => (connect_to(client).await?, pending().boxed()),
+            Self::Cluster(client) => (Wire::Cluster(client.get_async_connection().await?), pending().boxed()),
+            Self::Sentinel(group) => {
+                let mut sentinels = group.client()?;
+                let primary = sentinels.async_get_client().await?;
+                (connect_to(&primary).await?, demotion(sentinels, primary).boxed())
+            }
+        };
+        let mut connection = Connection { wire, demoted };
+        for reply in connection.send(redis::pipe().cmd("PING")).await? {
+            reply.extract_error()?;
+        }
+        Ok(connection)
+    }
+}
+
+impl SentinelGroup {
+    fn client(&self) -> RedisResult<SentinelClient> {
+        let addresses = self.sentinels.iter().map(|sentinel| sentinel.addr().clone());
+        let (sentinel, primary) = (self.sentinels[0].redis_settings(), self.primary.redis_settings());
+        let mut builder = SentinelClientBuilder::new(addresses, &self.name, SentinelServerType::Master)?
+            .set_client_to_redis_db(primary.db())
+            .set_client_to_redis_tcp_settings(no_delay());
+        if let Some(username) = sentinel.username() {
+            builder = builder.set_client_to_sentinel_username(username);
+        }
+        if let Some(password) = sentinel.password() {
+            builder = builder.set_client_to_sentinel_password(password);
+        }
+        if let Some(username) = primary.username() {
+            builder = builder.set_client_to_redis_username(username);
+        }
+        if let Some(password) = primary.password() {
+            builder = builder.set_client_to_redis_password(password);
+        }
+        if let Some(certificates) = &self.certificates {
+            builder = builder
+                .set_client_to_redis_tls_mode(TlsMode::Secure)
+                .set_client_to_redis_certificates(certificates.clone())
+                .set_client_to_sentinel_certificates(certificates.clone());
+        }
+        builder.build()
+    }
+}
+
+impl Connection {
+    /// One reply per command. A command that Redis refuses has an error as its reply.
+    pub async fn send(&mut self, pipeline: &Pipeline) -> RedisResult<Vec<Value>> {
+        let replies = match &mut self.wire {
+            _ if pipeline.is_empty() => Vec::new(),
+            Wire::Server(wire) => wire.req_packed_commands(pipeline, 0, pipeline.len()).await?,
+            Wire::Cluster(wire) => {
+                try_join_all(pipeline.cmd_iter().map(|command| {
+                    let mut wire = wire.clone();
+                    async move { wire.req_packed_command(command).await.or_else(as_reply) }
+                }))
+                .await?
+            }
+        };
+        if replies
+            .iter()
+            .any(|reply| matches!(reply, Value::ServerError(error) if error.code() == "READONLY"))
+        {
+            return Err(invalid("the server is a replica"));
+        }
+        Ok(replies)
+    }
+}
+
+fn as_reply(error: RedisError) -> RedisResult<Value> {
+    let refusal = error.clone().into_server_errors().and_then(|errors| Some(errors.first()?.1.clone()));
+    refusal.map(Value::ServerError).ok_or(error)
+}
+
+async fn connect_to(client: &Client) -> RedisResult<Wire> {
+    let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
+    client.get_multiplexed_async_connection_with_config(&config).await.map(Wire::Server)
+}
+
+async fn demotion(mut sentinels: SentinelClient, primary: Client) {
+    let has_moved =
+        |named: Client| named.get_connection_info().addr() != primary.get_connection_info().addr();
+    loop {
+        tokio::time::sleep(SENTINEL_PAUSE).await;
+        if sentinels.async_get_client().await.is_ok_and(has_moved) {
+            return;
+        }
+    }
+}
+
+/// The Sentinels' own `username:password`, still percent-encoded.
+fn sentinel_credentials(query: &str) -> RedisResult<String> {
+    let (mut username, mut password) = ("", "");
+    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+        match pair.split_once('=') {
+            Some(("sentinel_username", value)) => username = value,
+            Some(("sentinel_password", value)) => password = value,
+            _ => return Err(invalid("a Sentinel URL takes only sentinel_username and sentinel_password")),
+        }
+    }
+    Ok(format!("{username}:{password}"))
+}
+
+fn no_delay() -> TcpSettings {
+    TcpSettings::default().set_nodelay(true)
+}
+
+fn invalid(reason: &'static str) -> RedisError {
+    (ErrorKind::InvalidClientConfig, reason).into()
+}
