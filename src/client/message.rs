@@ -4,6 +4,8 @@ use http::Method;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use crate::protocol::header;
+
 /// Headers in order, found without regard to case.
 ///
 /// A list, because `http::HeaderMap` is a lot of wasm for a dozen entries.
@@ -93,6 +95,13 @@ impl Response {
     /// Whether this is the 401 that a refresh can cure.
     pub fn is_session_expired(&self) -> bool {
         self.status == 401 && self.error().is_some_and(|error| error.message == "Session expired")
+    }
+
+    /// Whether the API itself gave this answer to the request with the id `request_id`.
+    ///
+    /// A proxy may echo the id and a portal may send JSON, but only the API does both.
+    pub(super) fn is_from_api(&self, request_id: &str) -> bool {
+        self.headers.get(header::REQUEST_ID) == Some(request_id) && self.looks_like_api()
     }
 
     /// Whether the body has the shape of a JSON API's answer, and not of a portal's page.

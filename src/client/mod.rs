@@ -1,4 +1,15 @@
-//! The API client, the request tracker and the session handler.
+//! The API client, the request tracker and the session handler. `docs/client.md` is the guide.
+//!
+//! ```no_run
+//! use solveonce::client::browser::{self, BrowserClock, Fetch};
+//! use solveonce::client::{ApiClient, Intent, Method, TrackerOptions};
+//!
+//! let client = ApiClient::new(Fetch, BrowserClock);
+//! let tracker = browser::tracker(&client, "ada", TrackerOptions::default());
+//! tracker.subscribe(|record| println!("{} is {}", record.key, record.state.name())).forever();
+//! tracker.submit(Intent::new("order", Method::POST, "/api/orders").body(r#"{"item":"tea"}"#))?;
+//! # Ok::<(), solveonce::client::TrackerError>(())
+//! ```
 
 mod api;
 pub mod browser;
@@ -32,6 +43,10 @@ pub use tracker::{
     TrackerError, TrackerOptions, Wait,
 };
 pub use transport::{Transport, TransportError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/client.md")]
+struct Guide;
 
 /// Every lock here guards a few plain assignments, so a poisoned one still holds sound data.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

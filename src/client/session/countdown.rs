@@ -76,7 +76,10 @@ impl Session {
         let is_ahead = deadline > self.now();
         self.update(|state| {
             state.deadline = Some(deadline);
-            state.ending.take_if(|ending| is_ahead && matches!(ending, Ending::Presumed { .. }));
+            if state.ending.take_if(|ending| is_ahead && matches!(ending, Ending::Presumed { .. })).is_some()
+            {
+                self.0.storage.remove(&self.0.options.return_name);
+            }
         });
     }
 

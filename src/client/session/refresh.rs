@@ -71,14 +71,16 @@ impl Session {
         let mut attempt = 0;
         loop {
             let sent_at = self.now();
-            let result = client.post(&self.0.options.refresh_path).background(background).send().await;
+            let call = client.post(&self.0.options.refresh_path).background(background);
+            let id = call.request_id().to_owned();
+            let result = call.send().await;
             match &result {
                 Ok(_) if self.has_ended() => return Err(CallError::SessionEnded),
                 Ok(response) if response.is_success() && response.looks_like_api() => {
                     self.accept(response, sent_at);
                     return Ok(());
                 }
-                Ok(response) if is_refusal(response) => {
+                Ok(response) if is_refusal(response, &id) => {
                     self.expire();
                     return Err(CallError::SessionEnded);
                 }
@@ -103,7 +105,10 @@ impl Session {
     }
 }
 
-/// A portal's 401 or 403 is no refusal: it says nothing about the session.
-fn is_refusal(response: &Response) -> bool {
-    !is_transient(response.status) && response.status != 408 && response.error().is_some()
+/// A portal's page or a proxy's error is no refusal: it says nothing about the session.
+fn is_refusal(response: &Response, request_id: &str) -> bool {
+    match response.status {
+        401 => response.body.is_empty() || response.looks_like_api(),
+        status => status != 408 && !is_transient(status) && response.is_from_api(request_id),
+    }
 }

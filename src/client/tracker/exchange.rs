@@ -70,8 +70,7 @@ impl Tracker {
         let id = call.request_id().to_owned();
         let result =
             self.answer(call.header(header::IDEMPOTENCY_KEY, key.as_str())).await.and_then(|response| {
-                // A proxy may echo the id and a portal may send JSON, but only the API does both.
-                if response.headers.get(header::REQUEST_ID) == Some(&id) && response.looks_like_api() {
+                if response.is_from_api(&id) {
                     self.settle(&key, response)
                 } else {
                     Err(Setback { wait: Wait::Answer, response: Some(response) })
