@@ -46,12 +46,7 @@ impl Target {
     pub fn parse(url: &str, certificates: &TlsCertificates) -> RedisResult<Self> {
         let (scheme, rest) = url.split_once("://").unwrap_or((url, ""));
         let (transport, topology) = scheme.split_once('+').unwrap_or((scheme, ""));
-        let certificates = matches!(transport, "rediss" | "valkeys").then(|| {
-            // rustls panics if a program enables two crypto providers and installs neither. Let it do so
-            // at start-up, and not in the background, where every request would then fail open.
-            drop(rustls::ClientConfig::builder());
-            certificates.clone()
-        });
+        let certificates = matches!(transport, "rediss" | "valkeys").then(|| certificates.clone());
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
