@@ -20,13 +20,8 @@ impl<T> Get<T> {
         Self { path: path.into(), answer: PhantomData }
     }
 
-    /// A read with a query, which leaves out the empty values.
     pub(super) fn with_query(path: &str, pairs: &[(&str, &str)]) -> Self {
-        let pairs: Vec<_> = pairs.iter().filter(|(_, value)| !value.is_empty()).collect();
-        match serde_urlencoded::to_string(pairs) {
-            Ok(query) if !query.is_empty() => Self::new(format!("{path}?{query}")),
-            _ => Self::new(path),
-        }
+        Self::new(with_query(path, pairs))
     }
 }
 
@@ -64,4 +59,13 @@ pub struct Done {}
 /// Puts `id` in the place that `route` keeps for it.
 pub(super) fn fill(route: &str, id: &str) -> String {
     route.replace("{id}", id)
+}
+
+/// `path` with a query of the pairs whose values are not empty.
+pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
+    let pairs: Vec<_> = pairs.iter().filter(|(_, value)| !value.is_empty()).collect();
+    match serde_urlencoded::to_string(pairs) {
+        Ok(query) if !query.is_empty() => format!("{path}?{query}"),
+        _ => path.to_owned(),
+    }
 }

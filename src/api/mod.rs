@@ -19,7 +19,7 @@ pub mod rewards;
 
 use serde::{Deserialize, Serialize};
 
-pub use endpoint::{Done, Get, Write};
+pub use endpoint::{Done, Get, Write, with_query};
 pub use error::{ApiError, ErrorCode};
 pub use id::{FriendshipId, InvalidId, PuzzleId, ReceiptId, RewardId, UserId};
 pub use operation::Operation;

@@ -5,7 +5,9 @@ use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::{SsrMode, path};
 
+use super::connection::provide_connection;
 use super::layout::Layout;
+use super::pages::{friends, history, host, leaderboard, not_found, profile, reset, rewards, sign_in};
 use crate::api::Boot;
 
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
@@ -13,15 +15,24 @@ use crate::api::Boot;
 pub fn App() -> impl IntoView {
     provide_meta_context();
     let boot = SharedValue::new(expect_context::<Boot>).into_inner();
-    let league = boot.league.name.clone();
+    let league = RwSignal::new(boot.league.clone());
+    provide_context(league);
     provide_context(boot);
+    provide_connection();
 
     view! {
-        <Title formatter=move |page| format!("{page} · {league}") />
+        <Title formatter=move |page| format!("{page} · {}", league.read().name) />
         <Router>
             <Layout>
-                <FlatRoutes fallback=|| ()>
-                    <Route path=path!("/") view=|| () ssr=SsrMode::Async />
+                <FlatRoutes fallback=not_found::NotFound>
+                    <Route path=path!("/") view=sign_in::SignIn ssr=SsrMode::Async />
+                    <Route path=path!("/reset") view=reset::Reset ssr=SsrMode::Async />
+                    <Route path=path!("/rewards") view=rewards::Rewards ssr=SsrMode::Async />
+                    <Route path=path!("/history") view=history::History ssr=SsrMode::Async />
+                    <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />
+                    <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
+                    <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
+                    <Route path=path!("/host") view=host::Host ssr=SsrMode::Async />
                 </FlatRoutes>
             </Layout>
         </Router>

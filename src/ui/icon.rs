@@ -17,8 +17,6 @@ pub fn Icon(
 
 pub(super) const CHECK: &str = "M5 12.5l5 5L19 7";
 pub(super) const CLOCK: &str = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3.5 2";
-pub(super) const FLAME: &str =
-    "M12 3c.5 4 6 6 6 12a6 6 0 0 1-12 0c0-2 1-3.5 2-4.5.5 1.5 1 2 2 2.5 0-4 0-7 2-10z";
 pub(super) const FLOW: &str = "M4 8h15l-4-4M20 16H5l4 4";
 pub(super) const GRID: &str =
     "M6 4h12a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2zM12 4v16M4 12h16";
@@ -28,3 +26,4 @@ pub(super) const PODIUM: &str = "M9 20V5h6v15M9 11H3v9h18v-6h-6";
 pub(super) const SLIDERS: &str =
     "M4 7h9m4 0h3M4 17h3m4 0h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4z";
 pub(super) const STAR: &str = "M12 3.5l2.6 5.5 6 .8-4.4 4.2 1.1 6-5.3-2.9L6.7 20l1.1-6L3.4 9.8l6-.8z";
+pub(super) const EXIT: &str = "M10 4H6a2 2 0 0 0-2 2v12a2 2 0 0 0 2 2h4M10 12h10l-4-4m4 4l-4 4";

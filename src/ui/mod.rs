@@ -4,18 +4,28 @@
 //! in `pages`.
 
 mod app;
+mod auth_write;
 pub mod connection;
+pub mod dialog;
 pub mod download;
+mod empty;
+mod form;
+mod format;
 #[cfg(feature = "hydrate")]
 mod hydrate;
 pub mod icon;
 mod layout;
+mod name;
 pub mod page;
+mod pager;
+mod pages;
+mod query;
 pub mod read;
 pub mod session;
 mod shell;
 pub mod testid;
 pub mod tray;
+mod viewer;
 pub mod write;
 
 pub use app::App;

@@ -83,7 +83,31 @@ where
     F: Fn(T) -> V + Send + Sync + 'static,
     V: IntoView + 'static,
 {
-    read.text.view(Arc::new(move |text| Some(children(serde_json::from_str(text).ok()?).into_any())))
+    read.text.view(false, Arc::new(move |text| Some(children(serde_json::from_str(text).ok()?).into_any())))
+}
+
+/// Like [`Loaded`], but builds `children` once and hands them a memo, so that a reread leaves typed text,
+/// the focus and each write's status as they are.
+#[component]
+pub fn Live<T, F, V>(
+    /// The read to show.
+    read: Read<T>,
+    /// The view of its value.
+    children: F,
+) -> impl IntoView
+where
+    T: DeserializeOwned + Clone + PartialEq + Send + Sync + 'static,
+    F: Fn(Memo<T>) -> V + Send + Sync + 'static,
+    V: IntoView + 'static,
+{
+    let render = move |_: &str| {
+        let first = read.value()?;
+        Some(
+            children(Memo::new(move |last| read.value().unwrap_or_else(|| last.unwrap_or(&first).clone())))
+                .into_any(),
+        )
+    };
+    read.text.view(true, Arc::new(render))
 }
 
 type Render = Arc<dyn Fn(&str) -> Option<AnyView> + Send + Sync>;
@@ -150,13 +174,15 @@ impl TextRead {
         self.again.notify();
     }
 
-    fn view(self, render: Render) -> AnyView {
+    fn view(self, builds_once: bool, render: Render) -> AnyView {
         let loading = || view! { <p class="loading" role="status">"Loading…"</p> };
         let content = move || match self.result() {
             Some(Ok(text)) => render(&text).unwrap_or_else(|| self.failure(unreadable())),
             Some(Err(error)) => self.failure(error),
             None => loading().into_any(),
         };
+        let has_value = Memo::new(move |_| matches!(self.result(), Some(Ok(_))));
+        let content = move || if builds_once && has_value.get() { untrack(&content) } else { content() };
         view! { <Transition fallback=loading>{content}</Transition> }.into_any()
     }
 

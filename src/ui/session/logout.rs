@@ -16,6 +16,8 @@ pub fn LogoutButton(
     /// The button's classes.
     #[prop(default = "button quiet small")]
     class: &'static str,
+    /// What it shows; it is named "Sign out" in any case.
+    children: Children,
 ) -> impl IntoView {
     let handle = use_session();
     let submit = move |event: SubmitEvent| {
@@ -24,7 +26,9 @@ pub fn LogoutButton(
     };
     view! {
         <form method="post" action=auth::LOGOUT on:submit=submit>
-            <button class=class data-testid=testid::LOGOUT>"Sign out"</button>
+            <button class=class aria-label="Sign out" title="Sign out" data-testid=testid::LOGOUT>
+                {children()}
+            </button>
         </form>
     }
 }

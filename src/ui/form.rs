@@ -1,0 +1,174 @@
+//! Forms whose inputs are uncontrolled: neither hydration nor a reread can erase what was typed.
+
+use leptos::ev::SubmitEvent;
+use leptos::html;
+use leptos::prelude::*;
+use web_sys::{FormData, HtmlFormElement};
+
+use super::write::use_live;
+
+/// What a form held when it was submitted.
+pub(super) struct Fields(Option<FormData>);
+
+impl Fields {
+    /// Takes a submission over from the browser.
+    pub(super) fn take(event: &SubmitEvent) -> Self {
+        event.prevent_default();
+        Self(FormData::new_with_form(&event_target::<HtmlFormElement>(event)).ok())
+    }
+
+    pub(super) fn text(&self, name: &str) -> String {
+        self.0.as_ref().and_then(|data| data.get(name).as_string()).unwrap_or_default()
+    }
+
+    pub(super) fn is_checked(&self, name: &str) -> bool {
+        !self.text(name).is_empty()
+    }
+}
+
+/// Puts a form's inputs back to their `value`s.
+pub(super) fn reset(form: NodeRef<html::Form>) {
+    if let Some(form) = form.try_get_untracked().flatten() {
+        form.reset();
+    }
+}
+
+/// A form that the page itself acts on.
+#[component]
+pub(super) fn Form(
+    #[prop(into)] on_submit: Callback<(Fields,)>,
+    #[prop(default = "stack")] class: &'static str,
+    #[prop(optional)] node_ref: NodeRef<html::Form>,
+    children: Children,
+) -> impl IntoView {
+    let submit = move |event| on_submit.run((Fields::take(&event),));
+    view! { <form class=class node_ref=node_ref on:submit=submit>{children()}</form> }.into_any()
+}
+
+/// What a [`Field`] takes, which tells the browser how to help.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Input {
+    #[default]
+    Text,
+    /// A name or a code, which autocorrection would spoil.
+    Exact,
+    OwnName,
+    Password,
+    NewPassword,
+    Number,
+    Date,
+}
+
+/// A labelled input.
+#[component]
+pub(super) fn Field(
+    label: &'static str,
+    name: &'static str,
+    /// Also its `id`.
+    testid: &'static str,
+    #[prop(optional)] input: Input,
+    /// What it shows until someone types in it.
+    #[prop(optional, into)]
+    value: Signal<String>,
+    #[prop(optional)] hint: Option<&'static str>,
+    #[prop(optional)] optional: bool,
+    #[prop(optional)] node_ref: NodeRef<html::Input>,
+) -> impl IntoView {
+    let (kind, autocomplete) = match input {
+        Input::Text | Input::Exact => ("text", "off"),
+        Input::OwnName => ("text", "username"),
+        Input::Password => ("password", "current-password"),
+        Input::NewPassword => ("password", "new-password"),
+        Input::Number => ("number", "off"),
+        Input::Date => ("date", "off"),
+    };
+    let is_exact = matches!(input, Input::Exact | Input::OwnName);
+    let hint_id = hint.map(|_| format!("{testid}-hint"));
+    view! {
+        <div class="field">
+            <label for=testid>{label}</label>
+            <input
+                id=testid
+                data-testid=testid
+                name=name
+                type=kind
+                value=move || value.get()
+                required=!optional
+                autocomplete=autocomplete
+                autocapitalize=is_exact.then_some("none")
+                spellcheck=is_exact.then_some("false")
+                aria-describedby=hint_id.clone()
+                node_ref=node_ref
+            />
+            {hint.map(|hint| view! { <p id=hint_id>{hint}</p> })}
+        </div>
+    }
+    .into_any()
+}
+
+/// A labelled choice among `options`, each a value and its label.
+#[component]
+pub(super) fn Select(
+    label: &'static str,
+    name: &'static str,
+    testid: &'static str,
+    options: Vec<(String, String)>,
+    #[prop(into)] value: Signal<String>,
+) -> impl IntoView {
+    let option = |(own, label): (String, String)| {
+        view! { <option value=own.clone() selected=move || *value.read() == own>{label}</option> }
+    };
+    view! {
+        <div class="field">
+            <label for=testid>{label}</label>
+            <select id=testid data-testid=testid name=name>
+                {options.into_iter().map(option).collect_view()}
+            </select>
+        </div>
+    }
+    .into_any()
+}
+
+/// A labelled checkbox. A form post carries it as `true`.
+#[component]
+pub(super) fn Check(
+    label: &'static str,
+    name: &'static str,
+    testid: &'static str,
+    #[prop(optional, into)] checked: Signal<bool>,
+) -> impl IntoView {
+    view! {
+        <label class="check">
+            <input type="checkbox" name=name value="true" data-testid=testid checked=move || checked.get() />
+            {label}
+        </label>
+    }
+    .into_any()
+}
+
+/// A button that is disabled until the page is live. Without `on_click`, it submits its form.
+#[component]
+pub(super) fn Button(
+    label: &'static str,
+    testid: &'static str,
+    #[prop(default = "button")] class: &'static str,
+    #[prop(optional, into)] busy: Signal<bool>,
+    #[prop(optional, into)] on_click: Option<Callback<()>>,
+) -> impl IntoView {
+    let is_live = use_live();
+    let busy = move || busy.get().then_some("true");
+    view! {
+        <button
+            type=if on_click.is_some() { "button" } else { "submit" }
+            class=class
+            data-testid=testid
+            disabled=move || !is_live.get()
+            aria-disabled=busy
+            aria-busy=busy
+            on:click=move |_| on_click.iter().for_each(|on_click| on_click.run(()))
+        >
+            {label}
+        </button>
+    }
+    .into_any()
+}

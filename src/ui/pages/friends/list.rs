@@ -1,0 +1,112 @@
+//! The lists of requests and of friends.
+
+use leptos::prelude::*;
+
+use super::gift::GiftInputs;
+use crate::api::friends::{self, Friend, Friends, Standing};
+use crate::api::{self, Done, FriendshipId};
+use crate::ui::dialog::{Dialog, DialogActions};
+use crate::ui::empty::Empty;
+use crate::ui::form::Button;
+use crate::ui::name::PlayerName;
+use crate::ui::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::{format, icon, testid};
+
+#[component]
+pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl IntoView {
+    let those = move |standings: &'static [Standing]| {
+        Memo::new(move |_| {
+            let mut those = all.get().friends;
+            those.retain(|friend| standings.contains(&friend.standing));
+            those
+        })
+    };
+    let (requests, friends) = (those(&[Standing::Received, Standing::Sent]), those(&[Standing::Friends]));
+    let list = move |rows: Memo<Vec<Friend>>| {
+        let key = |friend: &Friend| {
+            format!("{} {} {} {}", friend.id, friend.score, friend.name, friend.display_name)
+        };
+        view! {
+            <ul class="list">
+                <For each=move || rows.get() key let:friend>
+                    <FriendRow friend gift />
+                </For>
+            </ul>
+        }
+    };
+    let empty = || {
+        let advice = "Send a request by name. Once they accept, you will find them here.";
+        view! { <Empty icon=icon::PEOPLE title="No friends yet" advice /> }
+    };
+    view! {
+        <Show when=move || !requests.read().is_empty()>
+            <section class="section">
+                <h2>"Requests"</h2>
+                <div class="card flush">{list(requests)}</div>
+            </section>
+        </Show>
+        <section class="section">
+            <h2>"Your friends"</h2>
+            <div class="card flush">
+                <Show when=move || !friends.read().is_empty() fallback=empty>{list(friends)}</Show>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
+    let Friend { id, standing, name, display_name, score } = friend;
+    let (write, id, own_name) = (use_write(), StoredValue::new(id), StoredValue::new(name.clone()));
+    let is_removing = RwSignal::new(false);
+    let button = move |label: &'static str, testid, class, change: fn(&FriendshipId) -> api::Write<Done>| {
+        let send = move || {
+            is_removing.set(false);
+            write.send(id.with_value(change));
+        };
+        view! { <WriteButton write on_click=send testid class>{label}</WriteButton> }.into_any()
+    };
+    let (detail, actions) = match standing {
+        Standing::Received => (
+            "Would like to be friends".into(),
+            vec![
+                button("Decline", testid::FRIEND_DECLINE, "button small quiet", friends::decline),
+                button("Accept", testid::FRIEND_ACCEPT, "button small primary", friends::accept),
+            ],
+        ),
+        Standing::Sent => (
+            "Has not answered yet".into(),
+            vec![button("Cancel", testid::FRIEND_CANCEL, "button small", friends::cancel)],
+        ),
+        Standing::Friends => {
+            let give = gift.map(|gift| {
+                let choose = move || gift.address_to(&own_name.read_value());
+                view! { <Button label="Gift" testid=testid::FRIEND_GIFT class="button small" on_click=choose /> }
+            });
+            let ask = move || is_removing.set(true);
+            let actions = view! {
+                <Button label="Remove" testid=testid::FRIEND_REMOVE class="button small quiet" on_click=ask />
+                {give}
+                <Dialog title="Remove this friend?" open=is_removing on_close=move || is_removing.set(false)>
+                    <p>"You and "<strong><bdi>{own_name.get_value()}</bdi></strong>" will no longer be friends."</p>
+                    <DialogActions>
+                        {button("Remove", testid::FRIEND_REMOVE_CONFIRM, "button danger", friends::remove)}
+                    </DialogActions>
+                </Dialog>
+            };
+            (format::points(score), vec![actions.into_any()])
+        }
+    };
+    view! {
+        <li data-testid=testid::FRIEND_ROW>
+            <div>
+                <PlayerName name display_name />
+                <p class="small muted">{detail}</p>
+            </div>
+            <RequestStatus write />
+            <div class="row">{actions}</div>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,55 @@
+//! `/friends`: friend requests, friends, and gifts to any player.
+
+mod gift;
+mod list;
+
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::api::friends;
+use crate::ui::form::{self, Field, Fields, Form, Input};
+use crate::ui::page::Page;
+use crate::ui::read::{Live, use_read};
+use crate::ui::testid;
+use crate::ui::viewer::use_league;
+use crate::ui::write::{RequestStatus, WriteButton, use_write};
+use gift::{GiftCard, GiftInputs};
+use list::FriendLists;
+
+#[component]
+pub fn Friends() -> impl IntoView {
+    let read = use_read(friends::list);
+    let gift = use_league().read_untracked().gifts.then(GiftInputs::default);
+    view! {
+        <Page title="Friends">
+            <div class="columns">
+                <AddFriend />
+                {gift.map(|inputs| view! { <GiftCard inputs /> })}
+            </div>
+            <Live read let:all>
+                <FriendLists all gift />
+            </Live>
+        </Page>
+    }
+}
+
+#[component]
+fn AddFriend() -> impl IntoView {
+    let (write, node_ref) = (use_write(), NodeRef::<html::Form>::new());
+    write.on_saved(move |_| form::reset(node_ref));
+    let send = move |fields: Fields| write.send(friends::request(fields.text("to")));
+    view! {
+        <section class="card form-card">
+            <h2>"Add a friend"</h2>
+            <p>"Friends have a leaderboard of their own."</p>
+            <Form node_ref on_submit=send>
+                <Field label="Their name" name="to" testid=testid::FRIEND_NAME input=Input::Exact />
+                <div class="row">
+                    <WriteButton write testid=testid::FRIEND_ADD class="button">"Send request"</WriteButton>
+                    <RequestStatus write />
+                </div>
+            </Form>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,132 @@
+//! `/history`: the player's entries in the ledger. The filter and the page are in the address.
+
+use leptos::html;
+use leptos::prelude::*;
+use leptos_router::hooks::use_navigate;
+
+use crate::api::history::{self, Entry, EntryKind, Filter};
+use crate::api::with_query;
+use crate::ui::download::ExportButton;
+use crate::ui::empty::Empty;
+use crate::ui::form::{self, Field, Fields, Form, Input, Select};
+use crate::ui::page::Page;
+use crate::ui::pager::Pager;
+use crate::ui::query::use_param;
+use crate::ui::read::{Loaded, use_read};
+use crate::ui::{format, icon, testid};
+
+const PATH: &str = "/history";
+const PAGE_SIZE: usize = 25;
+
+#[component]
+pub fn History() -> impl IntoView {
+    let [kind, from, to, cursor] = ["kind", "from", "to", "cursor"].map(use_param);
+    let filter = Memo::new(move |_| Filter { kind: kind.get(), from: from.get(), to: to.get() });
+    let read = use_read(move || history::page(&filter.read(), &cursor.read(), PAGE_SIZE));
+    view! {
+        <Page title="History" aside=move || view! { <ExportButton filter /> }>
+            <Filters filter />
+            <Loaded read let:page>
+                <Entries page filter=filter.get() is_first=cursor.read().is_empty() />
+            </Loaded>
+        </Page>
+    }
+}
+
+fn href(Filter { kind, from, to }: &Filter, cursor: &str) -> String {
+    with_query(PATH, &[("kind", kind), ("from", from), ("to", to), ("cursor", cursor)])
+}
+
+/// Until the page is live, the browser submits this form to the same address.
+#[component]
+fn Filters(filter: Memo<Filter>) -> impl IntoView {
+    let (node_ref, navigate) = (NodeRef::<html::Form>::new(), use_navigate());
+    // The inputs follow the back button too.
+    Effect::watch(move || filter.track(), move |_, _, _| form::reset(node_ref), false);
+    let apply = move |fields: Fields| {
+        let [kind, from, to] = ["kind", "from", "to"].map(|name| fields.text(name));
+        navigate(&href(&Filter { kind, from, to }, ""), Default::default());
+    };
+    let kinds = EntryKind::ALL.map(|kind| (kind.as_str(), kind.label()));
+    let options =
+        [("", "Everything")].into_iter().chain(kinds).map(|(kind, label)| (kind.into(), label.into()));
+    let part = move |read: fn(Filter) -> String| Signal::derive(move || read(filter.get()));
+    let (kind, from, to) = (part(|all| all.kind), part(|all| all.from), part(|all| all.to));
+    view! {
+        <Form class="history-filters" node_ref on_submit=apply>
+            <Select label="Show" name="kind" testid=testid::HISTORY_KIND options=options.collect() value=kind />
+            <Field label="From" name="from" testid=testid::HISTORY_FROM input=Input::Date value=from optional=true />
+            <Field label="To" name="to" testid=testid::HISTORY_TO input=Input::Date value=to optional=true />
+            <button class="button" data-testid=testid::HISTORY_FILTER>"Filter"</button>
+        </Form>
+    }
+}
+
+#[component]
+fn Entries(page: history::Page, filter: Filter, is_first: bool) -> impl IntoView {
+    let is_filtered = filter != Filter::default();
+    let clear = is_filtered.then(|| view! { " · "<a href=PATH>"Clear the filter"</a> });
+    let table = match page.entries.as_slice() {
+        [] if is_filtered || !is_first => view! {
+            <Empty icon=icon::CLOCK title="Nothing matches" advice="Try another kind, or other dates." />
+        }
+        .into_any(),
+        [] => {
+            let advice = "Every point that you earn, give or get is listed here.";
+            return view! {
+                <div class="card flush"><Empty icon=icon::CLOCK title="No points yet" advice play=true /></div>
+            }
+            .into_any();
+        }
+        _ => table(page.entries),
+    };
+    view! {
+        <div class="card flush">{table}</div>
+        <div class="row spread">
+            <p class="small muted">{page.total}{if page.total == 1 { " entry" } else { " entries" }}{clear}</p>
+            <Pager
+                first=(!is_first).then(|| ("Newest", href(&filter, "")))
+                next=page.next.map(|cursor| ("Older", href(&filter, &cursor)))
+            />
+        </div>
+    }
+    .into_any()
+}
+
+fn table(entries: Vec<Entry>) -> AnyView {
+    let row = |entry: Entry| {
+        let what = match entry.kind {
+            EntryKind::Reward => "",
+            EntryKind::DailyBonus => "Daily bonus for ",
+            EntryKind::GiftSent => "Gift to ",
+            EntryKind::GiftReceived => "Gift from ",
+            EntryKind::Correction => "Correction: ",
+        };
+        let note = if entry.kind == EntryKind::DailyBonus { format::date(&entry.note) } else { entry.note };
+        let when = format::date_and_time(&entry.at);
+        view! {
+            <tr data-testid=testid::HISTORY_ROW>
+                <td>
+                    {(!what.is_empty()).then_some(what)}
+                    <bdi>{note}</bdi>
+                    <time datetime=entry.at>{when}</time>
+                </td>
+                <td class="number change" data-gain={entry.points > 0}>{format::change(entry.points)}</td>
+                <td class="number muted">{entry.balance}</td>
+            </tr>
+        }
+    };
+    view! {
+        <table class="table history">
+            <thead>
+                <tr>
+                    <th>"Entry"</th>
+                    <th class="number">"Points"</th>
+                    <th class="number">"Balance"</th>
+                </tr>
+            </thead>
+            <tbody>{entries.into_iter().map(row).collect_view()}</tbody>
+        </table>
+    }
+    .into_any()
+}

@@ -1,0 +1,59 @@
+//! How players get in: the link, its QR code and the join code.
+
+use leptos::prelude::*;
+
+use super::copy::CopyField;
+use crate::api::auth::{self, JoinCode};
+use crate::api::host::HostedLeague;
+use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::form::{Button, Field, Fields, Form, Input};
+use crate::ui::testid;
+
+/// The white modules that a scanner needs on each side.
+const QUIET_ZONE: usize = 4;
+
+#[component]
+pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Callback<()>) -> impl IntoView {
+    let write = AuthWrite::new();
+    let save = move |fields: Fields| {
+        write.send(auth::JOIN_CODE, &JoinCode { code: fields.text("code") }, move |_| on_change.run(()));
+    };
+    let link = Signal::derive(move || league.read().invitation.clone());
+    let code = Signal::derive(move || league.read().join_code.clone());
+    let view_box = move || {
+        let side = league.read().qr_code.size + 2 * QUIET_ZONE;
+        format!("-{QUIET_ZONE} -{QUIET_ZONE} {side} {side}")
+    };
+    view! {
+        <section class="card invitation">
+            <div class="form-card">
+                <h2>"Invite players"</h2>
+                <p>
+                    {move || match code.read().is_empty() {
+                        true => "Anyone who can reach the league may register.",
+                        false => "Registering takes the join code. The link includes it.",
+                    }}
+                </p>
+                <div class="stack">
+                    <CopyField label="Invitation link" testid=testid::HOST_INVITATION value=link />
+                    <Form class="inline-form" on_submit=save>
+                        <Field
+                            label="Join code (optional)"
+                            name="code"
+                            testid=testid::HOST_JOIN_CODE
+                            input=Input::Exact
+                            value=code
+                            optional=true
+                        />
+                        <Button label="Save" testid=testid::HOST_JOIN_CODE_SAVE busy=write.busy() />
+                    </Form>
+                    <AuthStatus write />
+                </div>
+            </div>
+            <svg viewBox=view_box role="img" aria-label="The invitation link as a QR code" data-testid=testid::HOST_QR_CODE>
+                <path d=move || league.read().qr_code.path.clone() />
+            </svg>
+        </section>
+    }
+    .into_any()
+}

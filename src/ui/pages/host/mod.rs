@@ -1,0 +1,87 @@
+//! `/host`: running the league. With `?token=`, the offer to become its host.
+
+mod copy;
+mod invitation;
+mod player;
+mod players;
+mod settings;
+
+use leptos::prelude::*;
+
+use crate::api::auth::{self, HostToken};
+use crate::api::host::{self, LEDGER_CSV, STANDINGS_CSV};
+use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::empty::Empty;
+use crate::ui::form::Button;
+use crate::ui::icon::{self, Icon};
+use crate::ui::page::Page;
+use crate::ui::query::use_param;
+use crate::ui::read::{Live, use_read};
+use crate::ui::testid;
+use crate::ui::viewer::use_me;
+use invitation::Invitation;
+use players::Players;
+use settings::Settings;
+
+const PATH: &str = "/host";
+
+#[component]
+pub fn Host() -> impl IntoView {
+    let [token, search, cursor] = ["token", "search", "cursor"].map(use_param);
+    let me = use_me();
+    let league = use_read(host::league);
+    let players = use_read(move || host::players(&search.read(), &cursor.read()));
+    view! {
+        <Page title="Host">
+            <Live read=me let:me>
+                <Show when=move || me.read().host fallback=move || view! { <NotHost token=token.get() /> }>
+                    <Live read=league let:value>
+                        <Invitation league=value on_change=move || league.refetch() />
+                        <Settings league=value />
+                    </Live>
+                    <Players read=players search cursor />
+                    <Exports />
+                </Show>
+            </Live>
+        </Page>
+    }
+}
+
+#[component]
+fn NotHost(token: String) -> impl IntoView {
+    if token.is_empty() {
+        let advice = "Whoever runs the server can make you a host: it prints a link when it starts.";
+        return view! {
+            <div class="card flush"><Empty icon=icon::SLIDERS title="This page is for the league's host" advice /></div>
+        }
+        .into_any();
+    }
+    let (write, token) = (AuthWrite::new(), HostToken { token });
+    let accept = move || write.send_and_leave(auth::BECOME_HOST, &token, PATH.into());
+    view! {
+        <div class="card empty">
+            <Icon path=icon::SLIDERS />
+            <h2>"Run this league"</h2>
+            <p>"This link works once. A host invites players, looks after their accounts and exports the results."</p>
+            <Button label="Become the host" testid=testid::HOST_BECOME class="button primary" busy=write.busy() on_click=accept />
+            <AuthStatus write />
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn Exports() -> impl IntoView {
+    view! {
+        <section class="card row spread">
+            <div class="stack tight">
+                <h2>"Export"</h2>
+                <p class="small muted">"CSV files, for any spreadsheet."</p>
+            </div>
+            <div class="row">
+                <a class="button" href=STANDINGS_CSV download data-testid=testid::HOST_STANDINGS>"Standings"</a>
+                <a class="button" href=LEDGER_CSV download data-testid=testid::HOST_LEDGER>"Whole ledger"</a>
+            </div>
+        </section>
+    }
+}

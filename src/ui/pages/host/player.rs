@@ -1,0 +1,121 @@
+//! What a host can do for one player.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::copy::CopyField;
+use super::players::PlayerSummary;
+use crate::api::Boot;
+use crate::api::auth::{self, ResetLink, ResetLinkRequest};
+use crate::api::host::{self, Correction, Player, PlayerUpdate};
+use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::dialog::DialogActions;
+use crate::ui::form::{self, Button, Field, Fields, Form, Input};
+use crate::ui::testid;
+use crate::ui::write::{RequestStatus, WriteButton, use_write};
+
+#[component]
+pub(super) fn ManagePlayer(player: Memo<Player>) -> impl IntoView {
+    let viewer = expect_context::<Boot>().viewer;
+    let is_other = viewer.is_some_and(|viewer| viewer.user_id != player.read_untracked().id);
+    view! {
+        {move || view! { <PlayerSummary player=player.get() /> }}
+        <div class="manage">
+            <Rename player />
+            <Correct player />
+            <OfferReset player />
+            {is_other.then(|| view! { <Ban player /> })}
+        </div>
+        <DialogActions close="Done" />
+    }
+    .into_any()
+}
+
+#[component]
+fn Rename(player: Memo<Player>) -> impl IntoView {
+    let write = use_write();
+    let rename = move |fields: Fields| {
+        let Player { id, version, .. } = player.get_untracked();
+        let update = PlayerUpdate { name: Some(fields.text("name")), banned: None, version: Some(version) };
+        write.send(host::update_player(&id, &update));
+    };
+    let value = Signal::derive(move || player.get().name);
+    view! {
+        <Form on_submit=rename>
+            <div class="inline-form">
+                <Field label="Name" name="name" testid=testid::HOST_PLAYER_NAME input=Input::Exact value />
+                <WriteButton write testid=testid::HOST_RENAME class="button">"Rename"</WriteButton>
+            </div>
+            <RequestStatus write />
+        </Form>
+    }
+}
+
+#[component]
+fn Correct(player: Memo<Player>) -> impl IntoView {
+    let (write, node_ref) = (use_write(), NodeRef::<html::Form>::new());
+    write.on_saved(move |_| form::reset(node_ref));
+    let correct = move |fields: Fields| {
+        // The server refuses zero, and says what it takes.
+        let points = fields.text("points").parse().unwrap_or(0);
+        write.send(host::correct(
+            &player.read_untracked().id,
+            &Correction { points, reason: fields.text("reason") },
+        ));
+    };
+    view! {
+        <Form node_ref on_submit=correct>
+            <Field label="Reason for a correction" name="reason" testid=testid::HOST_REASON hint="The player sees it in their history." />
+            <div class="inline-form">
+                <Field label="Points, such as 10 or -10" name="points" testid=testid::HOST_POINTS input=Input::Number />
+                <WriteButton write testid=testid::HOST_CORRECT class="button">"Correct"</WriteButton>
+            </div>
+            <RequestStatus write />
+        </Form>
+    }
+}
+
+#[component]
+fn OfferReset(player: Memo<Player>) -> impl IntoView {
+    let (write, link) = (AuthWrite::new(), RwSignal::new(None));
+    let create = move || {
+        let request = ResetLinkRequest { player: player.get_untracked().id };
+        write.send(auth::RESET_LINK, &request, move |response| {
+            link.set(response.json().ok().map(|ResetLink { url }| url));
+        });
+    };
+    view! {
+        <div class="stack">
+            <div class="row spread">
+                <p class="small">"Forgotten password?"</p>
+                <Button label="Make a reset link" testid=testid::HOST_RESET class="button small" busy=write.busy() on_click=create />
+            </div>
+            {move || link.get().map(|value| view! { <CopyField label="Reset link" testid=testid::HOST_RESET_LINK value /> })}
+            <AuthStatus write done="Give it to this player alone. It works once, within a day." />
+        </div>
+    }
+}
+
+#[component]
+fn Ban(player: Memo<Player>) -> impl IntoView {
+    let write = use_write();
+    let toggle = move || {
+        let Player { id, banned, version, .. } = player.get_untracked();
+        write.send(host::update_player(
+            &id,
+            &PlayerUpdate { name: None, banned: Some(!banned), version: Some(version) },
+        ));
+    };
+    let pick = move |banned, welcome| if player.read().banned { banned } else { welcome };
+    view! {
+        <div class="stack">
+            <div class="row spread">
+                <p class="small">{move || pick("They cannot sign in.", "A ban signs them out at once.")}</p>
+                <WriteButton write on_click=toggle testid=testid::HOST_BAN class="button small danger">
+                    {move || pick("Lift the ban", "Ban")}
+                </WriteButton>
+            </div>
+            <RequestStatus write />
+        </div>
+    }
+}

@@ -1,0 +1,55 @@
+//! The league's name, its time zone and the switch for gifts.
+
+use leptos::prelude::*;
+
+use crate::api::host::{self, HostedLeague, LeagueSettings};
+use crate::ui::form::{Check, Field, Fields, Form, Select};
+use crate::ui::testid;
+use crate::ui::viewer::use_league;
+use crate::ui::write::{RequestStatus, WriteButton, use_write};
+
+#[component]
+pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {
+    let (write, shown) = (use_write(), use_league());
+    let settings = Memo::new(move |_| league.read().settings.clone());
+    // The top bar and the other pages follow without a reload.
+    Effect::new(move || {
+        let LeagueSettings { name, gifts, .. } = settings.get();
+        shown.update(|shown| (shown.name, shown.gifts) = (name, gifts));
+    });
+    let save = move |fields: Fields| {
+        write.send(host::update_league(&LeagueSettings {
+            name: fields.text("name"),
+            time_zone: fields.text("time_zone"),
+            gifts: fields.is_checked("gifts"),
+            version: settings.read_untracked().version,
+        }));
+    };
+    let options = league
+        .get_untracked()
+        .time_zones
+        .into_iter()
+        .map(|zone| (zone.clone(), zone.replace('_', " ")))
+        .collect();
+    let name = Signal::derive(move || settings.get().name);
+    let zone = Signal::derive(move || settings.get().time_zone);
+    let gifts = Signal::derive(move || settings.read().gifts);
+    view! {
+        <section class="card form-card">
+            <h2>"League"</h2>
+            <p>"Daily puzzles, streaks and the week's board turn over at midnight in its time zone."</p>
+            <Form on_submit=save>
+                <div class="columns">
+                    <Field label="Name" name="name" testid=testid::HOST_LEAGUE_NAME value=name />
+                    <Select label="Time zone" name="time_zone" testid=testid::HOST_TIME_ZONE options value=zone />
+                </div>
+                <Check label="Players may give each other points" name="gifts" testid=testid::HOST_GIFTS checked=gifts />
+                <div class="row">
+                    <WriteButton write testid=testid::HOST_SAVE class="button">"Save"</WriteButton>
+                    <RequestStatus write />
+                </div>
+            </Form>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,12 @@
+//! One page to a file, or to a folder.
+
+mod entrance;
+pub(super) mod friends;
+pub(super) mod history;
+pub(super) mod host;
+pub(super) mod leaderboard;
+pub(super) mod not_found;
+pub(super) mod profile;
+pub(super) mod reset;
+pub(super) mod rewards;
+pub(super) mod sign_in;

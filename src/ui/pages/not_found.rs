@@ -1,0 +1,24 @@
+//! The page for an address that leads nowhere.
+
+use http::StatusCode;
+use leptos::prelude::*;
+use leptos_meta::Title;
+
+use super::entrance::HOME;
+use crate::ui::icon::{self, Icon};
+use crate::ui::page::set_status;
+
+#[component]
+pub fn NotFound() -> impl IntoView {
+    set_status(StatusCode::NOT_FOUND);
+    view! {
+        <Title text="Not found" />
+        <div class="empty">
+            <Icon path=icon::GRID />
+            <h1>"There is no page here"</h1>
+            <p>"The link may be mistyped, or out of date."</p>
+            // External, so that the server can ask a visitor to sign in first.
+            <a class="button primary" href=HOME rel="external">"Go to the puzzles"</a>
+        </div>
+    }
+}

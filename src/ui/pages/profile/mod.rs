@@ -1,0 +1,84 @@
+//! `/profile`: the player's figures, their chart and their account.
+
+mod account;
+mod chart;
+
+use leptos::prelude::*;
+
+use crate::api::me::{self, Me, ProfileUpdate};
+use crate::ui::form::{Field, Fields, Form};
+use crate::ui::name::PlayerName;
+use crate::ui::page::Page;
+use crate::ui::read::{Live, Loaded, use_read};
+use crate::ui::viewer::use_me;
+use crate::ui::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::{format, testid};
+use account::{ChangePassword, DeleteAccount};
+use chart::ScoreChart;
+
+#[component]
+pub fn Profile() -> impl IntoView {
+    let (me, chart) = (use_me(), use_read(me::chart));
+    view! {
+        <Page title="Profile">
+            <section class="card stack">
+                <Loaded read=me let:me>
+                    <Figures me />
+                </Loaded>
+                <div class="chart-place">
+                    <Loaded read=chart let:chart>
+                        <ScoreChart days=chart.days />
+                    </Loaded>
+                </div>
+            </section>
+            <Live read=me let:me>
+                <DisplayName me />
+                <ChangePassword name=me.read_untracked().name.clone() />
+                <DeleteAccount />
+            </Live>
+        </Page>
+    }
+}
+
+#[component]
+fn Figures(me: Me) -> impl IntoView {
+    let figures = [
+        ("Score", me.score.to_string()),
+        ("Balance", me.balance.to_string()),
+        ("Streak", format::days(me.streak)),
+    ];
+    let figure =
+        |(label, value)| view! { <div><dt class="eyebrow">{label}</dt><dd class="figure">{value}</dd></div> };
+    view! {
+        <h2><PlayerName name=me.name display_name=me.display_name /></h2>
+        <dl class="figures">{figures.into_iter().map(figure).collect_view()}</dl>
+    }
+}
+
+#[component]
+fn DisplayName(me: Memo<Me>) -> impl IntoView {
+    let write = use_write();
+    let save = move |fields: Fields| {
+        let version = Some(me.read_untracked().version);
+        write.send(me::update(&ProfileUpdate { display_name: fields.text("display_name"), version }));
+    };
+    let value = Signal::derive(move || me.get().display_name);
+    view! {
+        <section class="card form-card">
+            <h2>"Display name"</h2>
+            <p>
+                "What others see first. You still sign in as "
+                <strong><bdi>{move || me.get().name}</bdi></strong>
+                "."
+            </p>
+            <Form on_submit=save>
+                <div class="inline-form">
+                    <Field label="Display name" name="display_name" testid=testid::PROFILE_NAME value />
+                    <WriteButton write testid=testid::PROFILE_SAVE class="button">"Save"</WriteButton>
+                </div>
+                <RequestStatus write />
+            </Form>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,148 @@
+//! `/rewards`: the daily bonus, the streak, and what solved puzzles have earned.
+
+use leptos::prelude::*;
+
+use crate::api;
+use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
+use crate::ui::empty::Empty;
+use crate::ui::icon::{self, Icon};
+use crate::ui::page::Page;
+use crate::ui::read::{Live, Loaded, use_read};
+use crate::ui::viewer::use_me;
+use crate::ui::write::{RequestStatus, WriteButton, WriteState, use_write};
+use crate::ui::{format, testid};
+
+#[component]
+pub fn Rewards() -> impl IntoView {
+    let (read, me) = (use_read(rewards::unclaimed), use_me());
+    view! {
+        <Page title="Rewards">
+            <Live read let:unclaimed>
+                <div class="columns">
+                    <Bonus bonus=Memo::new(move |_| unclaimed.read().bonus.clone()) />
+                    <Loaded read=me let:me>
+                        <Streak days=me.streak />
+                    </Loaded>
+                </div>
+                <Earned unclaimed />
+            </Live>
+        </Page>
+    }
+}
+
+#[component]
+fn Bonus(bonus: Memo<DailyBonus>) -> impl IntoView {
+    // A page that stays open over midnight gets a new button for the new day.
+    let date = Memo::new(move |_| bonus.read().date.clone());
+    let is_claimed = Signal::derive(move || bonus.read().claimed);
+    let claim = move || {
+        view! { <Claim request=rewards::claim_bonus(date.get()) is_claimed testid=testid::BONUS_CLAIM /> }
+    };
+    view! {
+        <section class="card stack tight">
+            <h2 class="eyebrow">"Daily bonus"</h2>
+            <div class="row spread claim">
+                <p class="figure">{move || format::points(bonus.read().points)}</p>
+                {claim}
+            </div>
+            <p class="small muted">
+                {move || if is_claimed.get() { "There is another tomorrow." } else { "Yours for dropping by today." }}
+            </p>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn Streak(days: u32) -> impl IntoView {
+    let outlook = match days {
+        0 => "Solve a puzzle each day. Three days earn 10% more.",
+        1..3 => "From three days in a row, puzzles earn 10% more.",
+        3..7 => "Puzzles earn 10% more. From seven days it is 25%.",
+        _ => "Puzzles earn 25% more. Keep it going.",
+    };
+    let day = |day| view! { <span data-reached=day <= days /> };
+    view! {
+        <section class="card stack tight">
+            <h2 class="eyebrow">"Streak"</h2>
+            <div class="row spread claim">
+                <p class="figure" data-testid=testid::STREAK>{format::days(days)}</p>
+                <div class="streak-days">{(1..=7).map(day).collect_view()}</div>
+            </div>
+            <p class="small muted">{outlook}</p>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
+    // A claimed reward keeps its row, so that the next one does not slide under the finger.
+    let rows = Memo::new(move |shown: Option<&Vec<Reward>>| {
+        let mut rows = shown.cloned().unwrap_or_default();
+        for reward in &unclaimed.read().rewards {
+            if !rows.contains(reward) {
+                rows.push(reward.clone());
+            }
+        }
+        rows
+    });
+    let row = move |reward: Reward| {
+        let (request, points) = (rewards::claim(&reward.id), format::points(reward.points));
+        let is_claimed =
+            Signal::derive(move || !unclaimed.read().rewards.iter().any(|open| open.id == reward.id));
+        view! {
+            <li class="claim" data-testid=testid::REWARD_ROW>
+                <div>
+                    <strong>{reward.note}</strong>
+                    <p class="small muted">{points}</p>
+                </div>
+                <Claim request is_claimed testid=testid::REWARD_CLAIM />
+            </li>
+        }
+    };
+    let more = move || {
+        let more = unclaimed.with(|all| all.total.saturating_sub(all.rewards.len() as u64));
+        (more > 0).then(|| view! { <p class="small muted">{more}" more will appear as you claim these."</p> })
+    };
+    let empty = || {
+        view! {
+            <Empty
+                icon=icon::STAR
+                title="Nothing to claim"
+                advice="Each puzzle that you solve earns a reward, which waits here until you claim it."
+                play=true
+            />
+        }
+    };
+    view! {
+        <section class="section">
+            <h2>"From your puzzles"</h2>
+            <div class="card flush">
+                <Show when=move || !rows.read().is_empty() fallback=empty>
+                    <ul class="list">
+                        <For each=move || rows.get() key=|reward| reward.id.as_str().to_owned() children=row />
+                    </ul>
+                </Show>
+            </div>
+            {more}
+        </section>
+    }
+    .into_any()
+}
+
+/// A claim's status and its button, which gives way to "Claimed".
+#[component]
+fn Claim(request: api::Write<Paid>, is_claimed: Signal<bool>, testid: &'static str) -> impl IntoView {
+    let (write, request) = (use_write(), StoredValue::new(request));
+    write.watch(move || request.get_value());
+    let is_open = move || !is_claimed.get() && !matches!(write.state(), WriteState::Saved(_));
+    let claimed = || view! { <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span> };
+    view! {
+        <RequestStatus write />
+        <Show when=is_open fallback=claimed>
+            <WriteButton write on_click=move || write.send(request.get_value()) testid>"Claim"</WriteButton>
+        </Show>
+    }
+    .into_any()
+}

@@ -1,0 +1,82 @@
+//! `/`: signing in and registering. Until the page is live, the form is an ordinary post.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use super::entrance::{Entrance, HOME};
+use crate::api::Boot;
+use crate::api::auth::{self, Credentials};
+use crate::client::safe_next;
+use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::form::{Check, Field, Fields, Input};
+use crate::ui::query::use_param;
+use crate::ui::testid;
+
+const LEAD: &str = "SolveOnce is a puzzle league. Solve Binary, Sudoku and Nonograms, and climb the board.";
+
+#[component]
+pub fn SignIn() -> impl IntoView {
+    let [name, code, next, error] =
+        ["name", "code", "next", "error"].map(|name| use_param(name).get_untracked());
+    let write = AuthWrite::after_form_post(&error);
+    let busy = move || write.busy().get().then_some("true");
+    let submit = move |event: SubmitEvent| {
+        let fields = Fields::take(&event);
+        let path = event.submitter().and_then(|button| button.get_attribute("formaction"));
+        let credentials = Credentials {
+            name: fields.text("name"),
+            password: fields.text("password"),
+            remember: fields.is_checked("remember"),
+            join_code: fields.text("join_code"),
+        };
+        // From home, the session provider goes on to the page on which the last sign-in ended.
+        let next = safe_next(&fields.text("next")).unwrap_or(HOME.into());
+        write.send_and_leave(path.as_deref().unwrap_or(auth::LOGIN), &credentials, next);
+    };
+    let join_code = expect_context::<Boot>().league.needs_join_code.then(|| {
+        view! {
+            <Field
+                label="Join code"
+                name="join_code"
+                testid=testid::AUTH_JOIN_CODE
+                input=Input::Exact
+                value=code
+                hint="Only to register. Your host has it."
+                optional=true
+            />
+        }
+    });
+
+    view! {
+        <Entrance title="Sign in" lead=LEAD>
+            <form class="card stack" method="post" action=auth::LOGIN on:submit=submit>
+                <input type="hidden" name="next" value=next />
+                <Field label="Name" name="name" testid=testid::AUTH_NAME input=Input::OwnName value=name />
+                <Field
+                    label="Password"
+                    name="password"
+                    testid=testid::AUTH_PASSWORD
+                    input=Input::Password
+                    hint="New here? Choose one of 8 characters or more."
+                />
+                {join_code}
+                <Check label="Keep me signed in" name="remember" testid=testid::AUTH_REMEMBER />
+                <div class="row">
+                    <button class="button primary" data-testid=testid::AUTH_SIGN_IN aria-disabled=busy>
+                        "Sign in"
+                    </button>
+                    <button
+                        class="button"
+                        formaction=auth::REGISTER
+                        data-testid=testid::AUTH_REGISTER
+                        aria-disabled=busy
+                    >
+                        "Register"
+                    </button>
+                </div>
+                <AuthStatus write />
+            </form>
+            <p class="small muted">"Forgot your password? Ask your host for a reset link."</p>
+        </Entrance>
+    }
+}
