@@ -14,6 +14,9 @@ pub trait Rules: Sync {
     /// One sentence that invites a player in.
     fn summary(&self) -> &'static str;
 
+    /// A small square grid, row by row, that stands for the kind in lists.
+    fn emblem(&self) -> &'static str;
+
     /// The rules for a first-timer, a sentence each.
     fn instructions(&self) -> &'static [&'static str];
 

@@ -7,7 +7,9 @@ use leptos_router::{SsrMode, path};
 
 use super::connection::provide_connection;
 use super::layout::Layout;
-use super::pages::{friends, history, host, leaderboard, not_found, profile, reset, rewards, sign_in};
+use super::pages::{
+    friends, history, host, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
+};
 use crate::api::Boot;
 
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
@@ -27,6 +29,8 @@ pub fn App() -> impl IntoView {
                 <FlatRoutes fallback=not_found::NotFound>
                     <Route path=path!("/") view=sign_in::SignIn ssr=SsrMode::Async />
                     <Route path=path!("/reset") view=reset::Reset ssr=SsrMode::Async />
+                    <Route path=path!("/play") view=play::Play ssr=SsrMode::Async />
+                    <Route path=path!("/puzzles/:id") view=puzzle::Puzzle ssr=SsrMode::Async />
                     <Route path=path!("/rewards") view=rewards::Rewards ssr=SsrMode::Async />
                     <Route path=path!("/history") view=history::History ssr=SsrMode::Async />
                     <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />

@@ -5,6 +5,7 @@
 
 mod app;
 mod auth_write;
+mod board;
 pub mod connection;
 pub mod dialog;
 pub mod download;

@@ -12,6 +12,16 @@ pub fn cell(index: usize) -> String {
     format!("cell-{index}")
 }
 
+/// The id of a digit on the on-screen pad.
+pub fn pad(digit: u8) -> String {
+    format!("pad-{digit}")
+}
+
+/// The id of a link on `/play`: `play-binary-easy` for a new puzzle, `play-daily-binary` for today's.
+pub fn play(group: &str, choice: &str) -> String {
+    format!("play-{group}-{choice}")
+}
+
 // Signing in, and the frame around every page.
 testids! {
     AUTH_NAME "auth-name",
@@ -31,6 +41,24 @@ testids! {
 testids! {
     PUZZLE_SUBMIT "puzzle-submit",
     REWARD_CLAIM "reward-claim",
+    PLAY_CONTINUE "play-continue",
+    PUZZLE_GRID "puzzle-grid",
+    PUZZLE_MESSAGE "puzzle-message",
+    PUZZLE_POINTS "puzzle-points",
+    PUZZLE_TIMER "puzzle-timer",
+    PUZZLE_NOTES "puzzle-notes",
+    PUZZLE_ERASE "puzzle-erase",
+    PUZZLE_FILL "puzzle-fill",
+    PUZZLE_CROSS "puzzle-cross",
+    PUZZLE_UNDO "puzzle-undo",
+    PUZZLE_REDO "puzzle-redo",
+    PUZZLE_RESTART "puzzle-restart",
+    PUZZLE_HINT "puzzle-hint",
+    PUZZLE_SKIP "puzzle-skip",
+    PUZZLE_SKIP_CONFIRM "puzzle-skip-confirm",
+    PUZZLE_NEXT "puzzle-next",
+    REWARD_CLAIMED "reward-claimed",
+    REWARD_FLOW "reward-flow",
 }
 
 // Requests and the session.

@@ -19,6 +19,10 @@ impl Rules for Binary {
         "Balance the zeros and ones. Learn it in a minute."
     }
 
+    fn emblem(&self) -> &'static str {
+        "1.0.1.001"
+    }
+
     fn instructions(&self) -> &'static [&'static str] {
         &[
             "Fill every cell with a 0 or a 1.",

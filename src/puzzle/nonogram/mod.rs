@@ -21,6 +21,10 @@ impl Rules for Nonogram {
         "Follow the numbers to uncover a shape."
     }
 
+    fn emblem(&self) -> &'static str {
+        ".1.1.1111111111.111...1.."
+    }
+
     fn instructions(&self) -> &'static [&'static str] {
         &[
             "The numbers of a row or column are the lengths of its runs of filled cells, in order.",

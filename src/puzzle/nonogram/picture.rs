@@ -8,28 +8,38 @@ pub(super) struct Style {
     pub mirrored: bool,
     /// The share of its cells that are filled, in percent.
     pub ink: usize,
+    /// How many times it is blurred. More gives fewer, rounder parts.
+    pub smoothing: usize,
 }
 
 /// Smooths noise into hills, raises the middle, and fills the highest cells.
 pub(super) fn draw(size: usize, style: &Style, rng: &mut Rng) -> Vec<bool> {
-    let noise: Vec<_> = (0..size * size).map(|_| rng.i32(0..100)).collect();
-    let sample = |row: usize, column: usize| {
-        let (row, column) = (row.saturating_sub(1).min(size - 1), column.saturating_sub(1).min(size - 1));
-        noise[row * size + if style.mirrored { column.min(size - 1 - column) } else { column }]
-    };
-    let height = |cell: usize| {
-        let (row, column) = (cell / size, cell % size);
-        let smooth: i32 = (0..9).map(|at| BLUR[at] * sample(row + at / 3, column + at % 3)).sum();
-        let from_middle = |at: usize| (2 * at).abs_diff(size - 1).pow(2);
-        smooth - (SLOPE * (from_middle(row) + from_middle(column)) / (size * size)) as i32
-    };
-    let heights: Vec<_> = (0..size * size).map(height).collect();
-    let mut sorted = heights.clone();
-    let (_, &mut shore, _) = sorted.select_nth_unstable(size * size * (100 - style.ink) / 100);
+    let noise: Vec<_> = (0..size * size).map(|_| rng.usize(0..1000)).collect();
+    let source =
+        |row, column: usize| row * size + if style.mirrored { column.min(size - 1 - column) } else { column };
+    let mut heights: Vec<_> = (0..size * size).map(|cell| noise[source(cell / size, cell % size)]).collect();
+    for _ in 0..style.smoothing {
+        heights = blur(&heights, size);
+    }
+    for (cell, height) in heights.iter_mut().enumerate() {
+        let inwards = |at: usize| size * size - (2 * at).abs_diff(size - 1).pow(2);
+        *height += SLOPE * (inwards(cell / size) + inwards(cell % size)) / (size * size);
+    }
+    let shore = *heights.clone().select_nth_unstable(size * size * (100 - style.ink) / 100).1;
     heights.into_iter().map(|height| height >= shore).collect()
 }
 
-const BLUR: [i32; 9] = [1, 2, 1, 2, 3, 2, 1, 2, 1];
+/// Each cell becomes a weighted mean of itself and its neighbours.
+fn blur(heights: &[usize], size: usize) -> Vec<usize> {
+    const WEIGHTS: [usize; 9] = [1, 2, 1, 2, 3, 2, 1, 2, 1];
+    let near = |at: usize, step: usize| (at + step).clamp(1, size) - 1;
+    let mean = |cell: usize| {
+        let weighted =
+            |at: usize| WEIGHTS[at] * heights[near(cell / size, at / 3) * size + near(cell % size, at % 3)];
+        (0..9).map(weighted).sum::<usize>() / WEIGHTS.iter().sum::<usize>()
+    };
+    (0..heights.len()).map(mean).collect()
+}
 
-/// How much lower the middle of an edge lies than the middle of the picture.
-const SLOPE: usize = 170;
+/// How much lower the middle of an edge lies than the middle of the picture, where noise spans 1000.
+const SLOPE: usize = 110;

@@ -83,9 +83,10 @@ impl Solver for Nonogram {
         let size = self.size(difficulty);
         // A mirror halves the work, which suits the gentler puzzles.
         let style = match difficulty {
-            Difficulty::Easy => Style { mirrored: true, ink: 62 },
-            Difficulty::Medium | Difficulty::Hard => Style { mirrored: true, ink: 55 },
-            Difficulty::Expert => Style { mirrored: false, ink: 50 },
+            Difficulty::Easy => Style { mirrored: true, ink: 62, smoothing: 1 },
+            Difficulty::Medium => Style { mirrored: true, ink: 55, smoothing: 1 },
+            Difficulty::Hard => Style { mirrored: true, ink: 52, smoothing: 1 },
+            Difficulty::Expert => Style { mirrored: false, ink: 50, smoothing: 2 },
         };
         loop {
             let solution: Vec<_> =

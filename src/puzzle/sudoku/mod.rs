@@ -23,6 +23,10 @@ impl Rules for Sudoku {
         "One to nine in every row, column and box."
     }
 
+    fn emblem(&self) -> &'static str {
+        "5.3.7.9.2"
+    }
+
     fn instructions(&self) -> &'static [&'static str] {
         &["Fill every cell with a digit from 1 to 9.", "Each row, column and 3×3 box holds every digit once."]
     }

@@ -1,0 +1,189 @@
+//! The state of a puzzle being played.
+
+use leptos::prelude::*;
+
+use super::moves::{Moves, Square};
+use crate::puzzle::{Cell, Entry, Fault, Hint, Puzzle, Rules, write_cells};
+
+/// Something said about the grid, with the cells to show.
+#[derive(Clone, PartialEq)]
+pub(super) struct Advice {
+    pub hint: Hint,
+    /// The grid that it was said about.
+    pub grid: Vec<Cell>,
+    /// Whether it is why an answer was not taken, and not a hint that was asked for.
+    pub refusal: bool,
+}
+
+impl Advice {
+    /// Whether the player has yet to act on it.
+    fn stands(&self, cells: &[Cell]) -> bool {
+        match self.hint.digit {
+            Some(digit) => self.hint.cells.iter().any(|&cell| cells.get(cell) != Some(&Some(digit))),
+            None if self.hint.cells.is_empty() => self.grid == cells,
+            None => self.hint.cells.iter().all(|&cell| cells.get(cell) == self.grid.get(cell)),
+        }
+    }
+}
+
+/// A handle on one puzzle in play.
+#[derive(Clone, Copy)]
+pub(in crate::ui) struct Game {
+    pub rules: &'static dyn Rules,
+    pub size: usize,
+    pub puzzle: StoredValue<Puzzle>,
+    /// The digits on the grid.
+    pub cells: Memo<Vec<Cell>>,
+    /// Whether the answer has been accepted. The grid is then fixed.
+    pub solved: RwSignal<bool>,
+    pub(super) moves: RwSignal<Moves>,
+    pub(super) faults: Memo<Vec<Fault>>,
+    pub(super) advice: Memo<Option<Advice>>,
+    /// The selected cell.
+    pub(super) cursor: RwSignal<Option<usize>>,
+    /// Whether entries are pencil marks or crosses.
+    pub(super) marking: RwSignal<bool>,
+    /// Time played, while the page was in view.
+    pub(super) seconds: RwSignal<u32>,
+    latest_advice: RwSignal<Option<Advice>>,
+}
+
+impl Game {
+    pub fn new(puzzle: Puzzle) -> Self {
+        let (rules, size) = (puzzle.kind.rules(), puzzle.size);
+        let moves = RwSignal::new(Moves::new(puzzle.given_cells()));
+        let puzzle = StoredValue::new(puzzle);
+        let cells =
+            Memo::new(move |_| moves.read().squares().iter().map(|square| square.digit).collect::<Vec<_>>());
+        let latest_advice = RwSignal::new(None::<Advice>);
+        Self {
+            rules,
+            size,
+            puzzle,
+            cells,
+            moves,
+            latest_advice,
+            faults: Memo::new(move |_| puzzle.read_value().faults(&cells.read())),
+            advice: Memo::new(move |_| latest_advice.get().filter(|advice| advice.stands(&cells.read()))),
+            solved: RwSignal::new(false),
+            cursor: RwSignal::new(None),
+            marking: RwSignal::new(false),
+            seconds: RwSignal::new(0),
+        }
+    }
+
+    /// Whether the player has written nothing. It changes with every move, pencil marks too.
+    pub fn is_untouched(self) -> bool {
+        self.moves.read().is_untouched()
+    }
+
+    /// Whether the grid would be judged right as it stands.
+    pub fn is_right(self) -> bool {
+        self.puzzle.read_value().is_solved_by(&self.cells.read())
+    }
+
+    /// The grid as an answer to submit.
+    pub fn answer(self) -> String {
+        write_cells(&self.puzzle.read_value().finish(&self.cells.read()))
+    }
+
+    /// Shows an accepted answer, and ends play.
+    pub fn finish(self, answer: &str) {
+        if let Ok(cells) = self.puzzle.read_value().read_cells(answer) {
+            self.moves.write().load(cells.into_iter().map(Square::from).collect());
+        }
+        self.latest_advice.set(None);
+        self.cursor.set(None);
+        self.solved.set(true);
+    }
+
+    /// Shows a hint about `grid` until it is followed, with its first cell selected.
+    pub fn show_hint(self, hint: Hint, grid: Vec<Cell>) {
+        if let Some(&cell) = hint.cells.first() {
+            self.focus(cell);
+        }
+        self.latest_advice.set(Some(Advice { hint, grid, refusal: false }));
+    }
+
+    /// Says why `grid` was not taken, until one of the cells to look at changes.
+    pub fn show_fault(self, Fault { message, cells }: Fault, grid: Vec<Cell>) {
+        let hint = Hint { message, cells, digit: None, evidence: vec![] };
+        self.latest_advice.set(Some(Advice { hint, grid, refusal: true }));
+    }
+
+    /// Moves the keyboard's focus, and with it the cursor.
+    pub(super) fn focus(self, cell: usize) {
+        if let Some(element) = super::cell::element(cell) {
+            _ = element.focus();
+            self.cursor.set(Some(cell));
+        }
+    }
+
+    pub(super) fn digit(self, cell: usize) -> Cell {
+        self.cells.read_untracked()[cell]
+    }
+
+    /// Whether two cells share a row, a column or a block.
+    pub(super) fn are_related(self, a: usize, b: usize) -> bool {
+        let block = self.rules.block(self.size);
+        let [(row_a, column_a), (row_b, column_b)] = [a, b].map(|cell| (cell / self.size, cell % self.size));
+        row_a == row_b
+            || column_a == column_b
+            || (row_a / block, column_a / block) == (row_b / block, column_b / block)
+    }
+
+    pub(super) fn edit(self, edit: impl FnOnce(&mut Moves)) {
+        if !self.solved.get_untracked() {
+            edit(&mut self.moves.write());
+        }
+    }
+
+    /// Writes or clears a cell. A digit also rubs out the pencil marks that it rules out.
+    pub(super) fn put(self, target: usize, digit: Cell) {
+        if self.moves.read_untracked().is_given(target) {
+            return;
+        }
+        let ruled_out = digit.map_or(0, |digit| 1 << digit);
+        let change = |cell, square: Square| match cell {
+            _ if cell == target => digit.into(),
+            _ if self.are_related(cell, target) => Square { notes: square.notes & !ruled_out, ..square },
+            _ => square,
+        };
+        self.edit(|moves| moves.play(&change));
+    }
+
+    /// Adds or removes a pencil mark in an empty cell.
+    pub(super) fn note(self, target: usize, digit: u8) {
+        let change = |cell, square: Square| match square.digit {
+            None if cell == target => Square { notes: square.notes ^ 1 << digit, ..square },
+            _ => square,
+        };
+        self.edit(|moves| moves.play(&change));
+    }
+
+    /// What a press makes of a cell. `other` is the right button, or a held Shift.
+    pub(super) fn pressed(self, cell: usize, other: bool) -> Cell {
+        let digit = self.digit(cell);
+        match self.rules.entry() {
+            Entry::Pad => digit,
+            Entry::Paint => {
+                let tool = Some(u8::from(self.marking.get_untracked() == other));
+                tool.filter(|_| digit != tool)
+            }
+            Entry::Cycle => {
+                let mut order: Vec<_> = self.rules.digits().collect();
+                if other {
+                    order.reverse();
+                }
+                let now = order.iter().position(|&own| Some(own) == digit);
+                order.get(now.map_or(0, |now| now + 1)).copied()
+            }
+        }
+    }
+
+    /// Empties the grid. That is a move like any other, so it can be undone.
+    pub(super) fn restart(self) {
+        self.edit(|moves| moves.play(&|_, _| Square::default()));
+        self.latest_advice.set(None);
+    }
+}

@@ -1,0 +1,25 @@
+//! The board: one grid and one set of controls for every kind of puzzle.
+//!
+//! [`Game`] holds the state, the components draw it, and `keyboard` and `pointer` change it. Nothing here
+//! talks to the server: the puzzle page does that.
+
+mod cell;
+mod controls;
+mod emblem;
+mod game;
+mod grid;
+mod guide;
+mod keyboard;
+mod message;
+mod moves;
+mod pointer;
+mod saved;
+
+pub(super) use controls::{Pad, Timer, Tools};
+pub(super) use emblem::Emblem;
+pub(super) use game::Game;
+pub(super) use grid::Grid;
+pub(super) use guide::Guide;
+pub(super) use keyboard::on_key;
+pub(super) use message::Message;
+pub(super) use saved::Saved;

@@ -1,0 +1,137 @@
+//! What a player has written on a grid, with its undo history.
+
+use crate::puzzle::Cell;
+
+/// The contents of one cell.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
+pub(super) struct Square {
+    pub digit: Cell,
+    /// Pencil marks: bit 1 is the digit 1.
+    pub notes: u16,
+}
+
+impl From<Cell> for Square {
+    fn from(digit: Cell) -> Self {
+        Self { digit, notes: 0 }
+    }
+}
+
+pub(super) struct Moves {
+    givens: Vec<Square>,
+    now: Vec<Square>,
+    past: Vec<Vec<Square>>,
+    future: Vec<Vec<Square>>,
+    /// Whether the latest move changed anything, and so is on top of `past`.
+    amendable: bool,
+}
+
+impl Moves {
+    pub fn new(givens: Vec<Cell>) -> Self {
+        let givens: Vec<_> = givens.into_iter().map(Square::from).collect();
+        Self { now: givens.clone(), givens, past: vec![], future: vec![], amendable: false }
+    }
+
+    pub fn squares(&self) -> &[Square] {
+        &self.now
+    }
+
+    pub fn is_given(&self, cell: usize) -> bool {
+        self.givens[cell].digit.is_some()
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.now == self.givens
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    /// Makes one move, however many cells it changes. Givens stay as they are.
+    pub fn play(&mut self, change: &dyn Fn(usize, Square) -> Square) {
+        let changed = |(cell, &square)| if self.is_given(cell) { square } else { change(cell, square) };
+        let next: Vec<_> = self.now.iter().enumerate().map(changed).collect();
+        self.amendable = next != self.now;
+        if self.amendable {
+            self.past.push(std::mem::replace(&mut self.now, next));
+            self.future.clear();
+        }
+    }
+
+    /// Replaces the latest move, so that a whole drag is undone at once.
+    pub fn amend(&mut self, change: &dyn Fn(usize, Square) -> Square) {
+        if self.amendable {
+            self.undo();
+        }
+        self.play(change);
+    }
+
+    /// Shows a saved grid. It is no move, and the moves before it no longer apply.
+    pub fn load(&mut self, squares: Vec<Square>) {
+        *self = Self { now: squares, ..Self::new(self.givens.iter().map(|given| given.digit).collect()) };
+    }
+
+    pub fn undo(&mut self) {
+        self.amendable = false;
+        if let Some(earlier) = self.past.pop() {
+            self.future.push(std::mem::replace(&mut self.now, earlier));
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.amendable = false;
+        if let Some(later) = self.future.pop() {
+            self.past.push(std::mem::replace(&mut self.now, later));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::write_cells;
+
+    fn text(moves: &Moves) -> String {
+        write_cells(&moves.squares().iter().map(|square| square.digit).collect::<Vec<_>>())
+    }
+
+    fn ones_up_to(last: usize) -> impl Fn(usize, Square) -> Square {
+        move |cell, square| if cell <= last { Some(1).into() } else { square }
+    }
+
+    #[test]
+    fn a_move_on_a_given_is_no_move() {
+        let mut moves = Moves::new(vec![Some(0), None]);
+        moves.play(&ones_up_to(0));
+        assert!(moves.is_untouched() && !moves.can_undo());
+    }
+
+    #[test]
+    fn a_new_move_ends_what_could_be_redone() {
+        let mut moves = Moves::new(vec![None; 3]);
+        moves.play(&ones_up_to(1));
+        moves.undo();
+        moves.redo();
+        assert_eq!(text(&moves), "11.");
+        moves.undo();
+        moves.play(&ones_up_to(0));
+        assert!(!moves.can_redo());
+    }
+
+    #[test]
+    fn a_drag_can_shrink_and_is_undone_at_once() {
+        let mut moves = Moves::new(vec![None; 4]);
+        moves.play(&ones_up_to(0));
+        moves.play(&ones_up_to(0));
+        moves.amend(&ones_up_to(3));
+        moves.amend(&ones_up_to(2));
+        assert_eq!(text(&moves), "111.");
+        moves.undo();
+        assert_eq!(text(&moves), "1...");
+    }
+}

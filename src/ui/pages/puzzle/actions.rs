@@ -1,0 +1,127 @@
+//! Submit, hint and skip.
+
+use leptos::prelude::*;
+
+use crate::api::puzzles::{self, HintGiven, IssuedPuzzle, Verdict};
+use crate::api::rewards::Paid;
+use crate::api::{Done, PuzzleId};
+use crate::puzzle::{Fault, write_cells};
+use crate::ui::board::{Game, Saved};
+use crate::ui::dialog::{Dialog, DialogActions};
+use crate::ui::pages::next::Opener;
+use crate::ui::testid;
+use crate::ui::write::{Write, WriteButton, use_write};
+
+/// The page's writes.
+#[derive(Clone, Copy)]
+pub(super) struct Writes {
+    pub submit: Write<Verdict>,
+    pub hint: Write<HintGiven>,
+    pub skip: Write<Done>,
+    pub claim: Write<Paid>,
+}
+
+impl Writes {
+    pub fn new() -> Self {
+        Self { submit: use_write(), hint: use_write(), skip: use_write(), claim: use_write() }
+    }
+
+    /// Makes room for a new write, since the page reports on one at a time. The tray follows any other.
+    pub fn fresh(self) -> Self {
+        self.submit.reset();
+        self.hint.reset();
+        self.skip.reset();
+        self.claim.reset();
+        self
+    }
+}
+
+#[component]
+pub(super) fn Actions(
+    game: Game,
+    issued: Memo<IssuedPuzzle>,
+    writes: Writes,
+    opener: Opener,
+) -> impl IntoView {
+    let IssuedPuzzle { id, kind, difficulty, date, .. } = issued.get_untracked();
+    let id = StoredValue::new(id);
+    // A reply is about the grid that was sent, and the player may have played on since.
+    let sent = StoredValue::new(None);
+    let sent_grid = move || sent.get_value().unwrap_or_else(|| game.cells.get_untracked());
+
+    let submission = move || puzzles::submit(&id.read_value(), game.answer());
+    let submit = move || {
+        let cells = game.cells.get_untracked();
+        let open = game.puzzle.read_value().finish(&cells).iter().filter(|cell| cell.is_none()).count();
+        if open == 0 {
+            sent.set_value(Some(cells));
+            writes.fresh().submit.send(submission());
+        } else {
+            let message =
+                format!("Not yet: {open} {} still empty.", if open == 1 { "cell is" } else { "cells are" });
+            let empty = (0..cells.len()).filter(|&cell| cells[cell].is_none()).collect();
+            game.show_fault(Fault { message, cells: empty }, cells);
+        }
+    };
+    writes.submit.watch(submission);
+    writes.submit.on_saved(move |Verdict { attempts, fault, .. }| {
+        if let Some(Fault { message, cells }) = fault {
+            let message = format!("Attempt {attempts} is not right. {message}");
+            game.show_fault(Fault { message, cells }, sent_grid());
+        }
+    });
+
+    let hint = move || {
+        sent.set_value(Some(game.cells.get()));
+        writes.fresh().hint.send(puzzles::hint(&id.read_value(), write_cells(&game.cells.read())));
+    };
+    writes.hint.on_saved(move |given| game.show_hint(given.hint, sent_grid()));
+    writes.skip.on_saved(move |_| {
+        Saved::of(&id.read_value()).forget();
+        opener.open(kind, difficulty);
+    });
+    let is_right = Memo::new(move |_| game.is_right());
+
+    view! {
+        <div class="puzzle-actions">
+            <WriteButton write=writes.hint on_click=hint testid=testid::PUZZLE_HINT class="button" disabled=is_right>
+                "Hint"
+                <small>"−10%"</small>
+            </WriteButton>
+            // There is no other daily puzzle to skip to.
+            {date.is_none().then(|| view! { <Skip game id writes /> })}
+            <WriteButton write=writes.submit on_click=submit testid=testid::PUZZLE_SUBMIT>
+                "Submit"
+            </WriteButton>
+        </div>
+    }
+    .into_any()
+}
+
+/// Skips at once, unless that would throw work away.
+#[component]
+fn Skip(game: Game, id: StoredValue<PuzzleId>, writes: Writes) -> impl IntoView {
+    let asking = RwSignal::new(false);
+    let skip = move || {
+        asking.set(false);
+        writes.fresh().skip.send(puzzles::skip(&id.read_value()));
+    };
+    let ask = move || if game.is_untouched() { skip() } else { asking.set(true) };
+    view! {
+        <WriteButton write=writes.skip on_click=ask testid=testid::PUZZLE_SKIP class="button">
+            "Skip"
+        </WriteButton>
+        <Dialog title="Skip this puzzle?" open=asking on_close=move || asking.set(false)>
+            // Keys pressed here are not moves on the board behind.
+            <div class="stack" on:keydown=|event| event.stop_propagation()>
+                <p>"You will get a new one, and your work on this one will be gone."</p>
+                <DialogActions close="Keep playing">
+                    <WriteButton write=writes.skip on_click=skip testid=testid::PUZZLE_SKIP_CONFIRM>
+                        "Skip"
+                    </WriteButton>
+                </DialogActions>
+            </div>
+        </Dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,119 @@
+//! `/puzzles/{id}`: play, submit, claim, and on to the next.
+
+mod actions;
+mod reward;
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use leptos_router::hooks::use_params_map;
+
+use self::actions::{Actions, Writes};
+use self::reward::RewardCard;
+use super::next::{Opener, puzzle_name};
+use super::not_found::NotFound;
+use crate::api::PuzzleId;
+use crate::api::puzzles::{self, IssuedPuzzle, Solved, Verdict};
+use crate::ui::board::{Game, Grid, Guide, Message, Pad, Saved, Timer, Tools, on_key};
+use crate::ui::read::{Live, use_read};
+use crate::ui::session::use_session;
+use crate::ui::write::RequestStatus;
+use crate::ui::{format, testid};
+
+#[component]
+pub(in crate::ui) fn Puzzle() -> impl IntoView {
+    let params = use_params_map();
+    let id = Memo::new(move |_| PuzzleId::try_from(params.read().get("id")?).ok());
+    move || match id.get() {
+        Some(id) => view! { <Issued id /> }.into_any(),
+        None => view! { <NotFound /> }.into_any(),
+    }
+}
+
+#[component]
+fn Issued(id: PuzzleId) -> impl IntoView {
+    let read = use_read(move || puzzles::get(&id));
+    view! {
+        <Title text="Puzzle" />
+        <Live read let:issued>
+            <Table issued />
+        </Live>
+    }
+}
+
+/// One puzzle and everything around it. It is built once, so a new count of hints or attempts keeps the
+/// undo history and the focus.
+#[component]
+fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
+    let first = issued.get_untracked();
+    let IssuedPuzzle { kind, difficulty, .. } = first;
+    let (game, writes, opener) = (Game::new(first.puzzle()), Writes::new(), Opener::new());
+    let solved = follow_solve(game, issued, writes);
+    Saved::of(&first.id).keep(game);
+    let session = use_session();
+    Effect::watch(move || game.is_untouched(), move |_, _, _| session.note_activity(), false);
+
+    let name = puzzle_name(kind, difficulty, first.date.is_some());
+    let about = first.date.map(|date| format!("{} · {} · ", format::date(&date), difficulty.title()));
+    let worth =
+        move || format::points(solved.get().map_or(issued.read().points, |solved| solved.reward.points));
+    let reward = Memo::new(move |_| solved.get().map(|solved| solved.reward));
+    let paid = Signal::derive(move || solved.get().is_some_and(|solved| solved.claimed));
+    let panel = move || match reward.get() {
+        Some(reward) => view! { <RewardCard reward paid writes opener kind difficulty /> }.into_any(),
+        None => view! {
+            <Pad game />
+            <Tools game />
+            <Actions game issued writes opener />
+        }
+        .into_any(),
+    };
+
+    view! {
+        <Title text=name.clone() />
+        <div class="puzzle" on:keydown=move |event| on_key(game, &event)>
+            <header class="puzzle-head">
+                <h1>{name}</h1>
+                <p class="muted small">
+                    {about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span>
+                </p>
+                <Timer game />
+            </header>
+            <div class="board">
+                <Grid game />
+                <Message game />
+            </div>
+            <div class="puzzle-panel">
+                {panel}
+                <div class="puzzle-status">
+                    <RequestStatus write=writes.submit />
+                    <RequestStatus write=writes.hint />
+                    <RequestStatus write=writes.skip />
+                    <RequestStatus write=writes.claim />
+                    {opener.failure()}
+                </div>
+                <Guide kind />
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// The puzzle's end: as the server has it, or from the verdict while that is being read again.
+fn follow_solve(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes) -> Memo<Option<Solved>> {
+    let accepted = RwSignal::new(None);
+    writes.submit.on_saved(move |Verdict { reward, .. }| {
+        // If the grid was changed while the answer was on its way, only the server knows that answer.
+        if let Some(reward) = reward.filter(|_| game.is_right()) {
+            accepted.set(Some(Solved { answer: game.answer(), reward, claimed: false }));
+        }
+    });
+    let solved = Memo::new(move |_| issued.read().solved.clone().or_else(|| accepted.get()));
+    let finish = move |solved: Option<Solved>| {
+        if let Some(solved) = solved.filter(|_| !game.solved.get_untracked()) {
+            game.finish(&solved.answer);
+        }
+    };
+    finish(solved.get_untracked());
+    Effect::new(move || finish(solved.get()));
+    solved
+}

@@ -1,0 +1,88 @@
+//! What follows a solve: the claim, and the way on.
+
+use leptos::html;
+use leptos::prelude::*;
+use leptos::wasm_bindgen::JsCast;
+use leptos::web_sys::HtmlElement;
+
+use super::actions::Writes;
+use crate::api::rewards::{self, Reward};
+use crate::puzzle::{Difficulty, Kind};
+use crate::ui::icon::{CHECK, Icon};
+use crate::ui::pages::next::{NextLink, Opener};
+use crate::ui::write::{WriteButton, WriteState};
+use crate::ui::{format, testid};
+
+#[component]
+pub(super) fn RewardCard(
+    reward: Reward,
+    /// Whether the server last said that it has been paid.
+    paid: Signal<bool>,
+    writes: Writes,
+    opener: Opener,
+    kind: Kind,
+    difficulty: Difficulty,
+) -> impl IntoView {
+    let Reward { id, points, .. } = reward;
+    let id = StoredValue::new(id);
+    let claim = move || rewards::claim(&id.read_value());
+    writes.claim.watch(claim);
+    let claimed = Memo::new(move |_| paid.get() || matches!(writes.claim.state(), WriteState::Saved(_)));
+
+    // The button that was pressed is gone, so the focus moves to the next step.
+    let card = NodeRef::<html::Div>::new();
+    let focus_next_step = move || {
+        let step = card.try_get_untracked()??.query_selector(".primary").ok()??;
+        step.dyn_into::<HtmlElement>().ok()?.focus().ok()
+    };
+    Effect::new(move || {
+        claimed.track();
+        if untrack(|| writes.submit.key().or(writes.claim.key())).is_some() {
+            request_animation_frame(move || _ = focus_next_step());
+        }
+    });
+
+    let trace = move || {
+        writes.claim.key().map(|key| {
+            view! {
+                <a href=format!("/flow?key={key}") data-testid=testid::REWARD_FLOW>
+                    "See how it was paid"
+                </a>
+            }
+        })
+    };
+    let step = move || match claimed.get() {
+        false => view! {
+            <WriteButton
+                write=writes.claim
+                on_click=move || writes.fresh().claim.send(claim())
+                testid=testid::REWARD_CLAIM
+            >
+                {format!("Claim {}", format::points(points))}
+            </WriteButton>
+        }
+        .into_any(),
+        true => view! {
+            <p class="notice ok claimed" data-testid=testid::REWARD_CLAIMED>
+                <Icon path=CHECK />
+                {format!("{} claimed", format::points(points))}
+            </p>
+            <NextLink opener kind difficulty class="button primary" testid=testid::PUZZLE_NEXT>
+                "Next puzzle"
+            </NextLink>
+            <p class="row spread small">
+                <a href="/play">"All puzzles"</a>
+                {trace}
+            </p>
+        }
+        .into_any(),
+    };
+
+    view! {
+        <div class="card reward" node_ref=card>
+            <h2>"Solved!"</h2>
+            {step}
+        </div>
+    }
+    .into_any()
+}
