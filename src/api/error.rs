@@ -80,6 +80,7 @@ error_codes! {
     InvalidName "invalid_name" UNPROCESSABLE_ENTITY "A name is 1 to 40 printable characters.",
     NameTaken "name_taken" UNPROCESSABLE_ENTITY "That name is taken.",
     InvalidPassword "invalid_password" UNPROCESSABLE_ENTITY "A password is 8 to 256 characters.",
+    NotConfirmed "not_confirmed" UNPROCESSABLE_ENTITY "That is not your current password.",
     WrongJoinCode "wrong_join_code" UNPROCESSABLE_ENTITY "That is not this league's join code.",
     LinkExpired "link_expired" UNPROCESSABLE_ENTITY "This link has expired or was already used.",
     InvalidValue "invalid_value" UNPROCESSABLE_ENTITY "That value is not allowed.",
@@ -96,7 +97,7 @@ error_codes! {
     TooManyFriends "too_many_friends" UNPROCESSABLE_ENTITY "A player can have 500 friends and requests at most.",
     TooManyAttempts "too_many_attempts" TOO_MANY_REQUESTS "Too many attempts. Wait a few minutes, then try again.",
     Internal "internal" INTERNAL_SERVER_ERROR "Something went wrong on the server.",
-    InFlight "in_flight" SERVICE_UNAVAILABLE "The first request with this key is still running.",
+    InProgress "in_progress" SERVICE_UNAVAILABLE "The first request with this key is still running.",
     Unavailable "unavailable" SERVICE_UNAVAILABLE "The league is unavailable for a moment. Nothing is lost.",
 }
 

@@ -1,0 +1,47 @@
+//! The assets that `build.rs` has packed into the binary.
+
+use axum::Router;
+use axum::extract::Path;
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::routing::get;
+use http::{HeaderMap, StatusCode, header};
+
+struct Asset {
+    path: &'static str,
+    plain: &'static [u8],
+    /// By `Content-Encoding`, smallest first.
+    encodings: &'static [(&'static str, &'static [u8])],
+}
+
+include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+/// Only this build's version is routed, so an old page can never get new wasm.
+pub(crate) fn router() -> Router {
+    Router::new().route(&format!("{}/{{*path}}", super::root()), get(serve))
+}
+
+async fn serve(Path(path): Path<String>, headers: HeaderMap) -> Response {
+    // Which name Leptos asks for depends on the environment in which it was compiled.
+    let path = path.replace("solveonce.wasm", "solveonce_bg.wasm");
+    let Some(asset) = ASSETS.iter().find(|asset| asset.path == path) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let accepted =
+        headers.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let encoded = asset.encodings.iter().find(|(encoding, _)| accepts(accepted, encoding));
+    let media_type = mime_guess::from_path(asset.path).first_raw().unwrap_or("application/octet-stream");
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::VARY, "accept-encoding"),
+    ];
+    let encoding = AppendHeaders(encoded.map(|(encoding, _)| (header::CONTENT_ENCODING, *encoding)));
+    (headers, encoding, encoded.map_or(asset.plain, |(_, bytes)| bytes)).into_response()
+}
+
+fn accepts(accepted: &str, encoding: &str) -> bool {
+    accepted.split(',').any(|choice| {
+        let (name, weight) = choice.split_once(';').unwrap_or((choice, ""));
+        name.trim() == encoding && weight.trim().strip_prefix("q=").and_then(|q| q.parse().ok()) != Some(0.0)
+    })
+}

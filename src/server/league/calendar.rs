@@ -1,0 +1,78 @@
+//! League days and weeks, which follow the league's time zone.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Calendar(TimeZone);
+
+impl Calendar {
+    pub const UTC: Self = Self(TimeZone::UTC);
+
+    pub fn named(time_zone: &str) -> Option<Self> {
+        TimeZone::get(time_zone).ok().filter(|zone| !zone.is_unknown()).map(Self)
+    }
+
+    pub fn today(&self) -> Date {
+        self.date_at(Timestamp::now())
+    }
+
+    pub fn date_at(&self, time: Timestamp) -> Date {
+        self.0.to_datetime(time).date()
+    }
+
+    /// The first moment of `date`, if timestamps reach that far.
+    pub fn start_of(&self, date: Date) -> Option<Timestamp> {
+        Some(date.to_zoned_datetime(self.0.clone()).ok()?.timestamp())
+    }
+
+    /// `time` in RFC 3339, to the second, as the league's clocks showed it.
+    pub fn format(&self, time: Timestamp) -> String {
+        format!("{:.0}", time.display_with_offset(self.0.to_offset(time)))
+    }
+}
+
+/// The day on which `date`'s week starts.
+pub(crate) fn monday(date: Date) -> Date {
+    date.saturating_sub(date.weekday().to_monday_zero_offset().days())
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn a_day_ends_at_the_leagues_midnight() {
+        let auckland = Calendar::named("Pacific/Auckland").unwrap();
+        assert_eq!(auckland.date_at("2027-01-01T10:59:59Z".parse().unwrap()), date(2027, 1, 1));
+        assert_eq!(auckland.date_at("2027-01-01T11:00:00Z".parse().unwrap()), date(2027, 1, 2));
+    }
+
+    #[test]
+    fn days_around_a_clock_change_have_23_and_25_hours() {
+        let oslo = Calendar::named("Europe/Oslo").unwrap();
+        let hours = |day: Date| {
+            let (start, end) = (oslo.start_of(day).unwrap(), oslo.start_of(day.tomorrow().unwrap()).unwrap());
+            end.duration_since(start).as_hours()
+        };
+        assert_eq!([hours(date(2027, 3, 28)), hours(date(2027, 10, 31))], [23, 25]);
+    }
+
+    #[test]
+    fn a_day_without_a_midnight_starts_when_its_clocks_do() {
+        let santiago = Calendar::named("America/Santiago").unwrap();
+        assert_eq!(
+            santiago.format(santiago.start_of(date(2024, 9, 8)).unwrap()),
+            "2024-09-08T01:00:00-03:00"
+        );
+    }
+
+    #[test]
+    fn a_week_runs_from_monday_to_sunday() {
+        assert_eq!(monday(date(2027, 1, 3)), date(2026, 12, 28));
+        assert_eq!(monday(date(2027, 1, 4)), date(2027, 1, 4));
+    }
+}

@@ -1,0 +1,119 @@
+//! The league's Redis: the connection, the names of the keys, and the private server.
+
+mod attach;
+mod fields;
+pub(crate) mod keys;
+mod private;
+mod scan;
+mod script;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use redis::aio::{ConnectionLike, MultiplexedConnection};
+use redis::io::tcp::TcpSettings;
+use redis::{
+    AsyncConnectionConfig, Client, Cmd, FromRedisValue, IntoConnectionInfo, Pipeline, RedisFuture,
+    RedisResult, Value,
+};
+use tokio::sync::Mutex;
+
+pub(crate) use attach::{Attached, IfInUse};
+pub(crate) use fields::Fields;
+pub(crate) use script::Script;
+
+/// How long a command may take, connecting included, before the request is answered with 503.
+const TIMEOUT: Duration = Duration::from_secs(3);
+
+/// One shared connection, made when it is needed and replaced when it fails.
+///
+/// redis-rs's own connection manager would hold commands through a whole reconnect, and would keep
+/// a connection that has timed out.
+#[derive(Clone)]
+pub(crate) struct Store {
+    client: Arc<Client>,
+    connection: Arc<Mutex<Option<Arc<MultiplexedConnection>>>>,
+}
+
+impl Store {
+    pub fn new(url: &str) -> RedisResult<Self> {
+        let info = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
+        Ok(Self { client: Arc::new(Client::open(info)?), connection: Arc::default() })
+    }
+
+    pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> RedisResult<T> {
+        command.query_async(&mut self.clone()).await
+    }
+
+    /// Sends many commands in one round trip.
+    pub async fn batch<T: FromRedisValue>(&self, pipeline: &Pipeline) -> RedisResult<T> {
+        if pipeline.is_empty() {
+            return Ok(T::from_redis_value(Value::Array(vec![]))?);
+        }
+        pipeline.query_async(&mut self.clone()).await
+    }
+
+    async fn send<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    where
+        F: Future<Output = RedisResult<T>>,
+    {
+        match self.send_once(&request).await {
+            // The connection may be one that a restarted server never knew. Sending again is safe,
+            // since every write tolerates running twice.
+            Err(error) if error.is_connection_dropped() => self.send_once(&request).await,
+            result => result,
+        }
+    }
+
+    async fn send_once<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    where
+        F: Future<Output = RedisResult<T>>,
+    {
+        let deadline = tokio::time::Instant::now() + TIMEOUT;
+        let timed_out = |_| io::Error::from(io::ErrorKind::TimedOut);
+        let connection = tokio::time::timeout_at(deadline, self.connect()).await.map_err(timed_out)??;
+        let result = tokio::time::timeout_at(deadline, request((*connection).clone())).await;
+        let result = result.unwrap_or_else(|elapsed| Err(timed_out(elapsed).into()));
+        let broken =
+            result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY"));
+        // Whoever holds the lock is connecting anew, or will meet the same failure.
+        if broken && let Ok(mut current) = self.connection.try_lock() {
+            current.take_if(|current| Arc::ptr_eq(current, &connection));
+        }
+        result
+    }
+
+    async fn connect(&self) -> RedisResult<Arc<MultiplexedConnection>> {
+        let mut current = self.connection.lock().await;
+        if let Some(connection) = &*current {
+            return Ok(connection.clone());
+        }
+        let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
+        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        Ok(current.insert(Arc::new(connection)).clone())
+    }
+}
+
+impl ConnectionLike for Store {
+    fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
+        Box::pin(self.send(move |mut connection| async move {
+            connection.req_packed_command(command).await?.extract_error()
+        }))
+    }
+
+    fn req_packed_commands<'a>(
+        &'a mut self,
+        pipeline: &'a Pipeline,
+        offset: usize,
+        count: usize,
+    ) -> RedisFuture<'a, Vec<Value>> {
+        Box::pin(self.send(move |mut connection| async move {
+            connection.req_packed_commands(pipeline, offset, count).await
+        }))
+    }
+
+    fn get_db(&self) -> i64 {
+        self.client.get_connection_info().redis_settings().db()
+    }
+}
