@@ -19,7 +19,8 @@ use crate::dedup::Dedup;
 pub(crate) async fn serve(data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
     // The usual soft limit, 256 or 1,024, is less than a large league's connections.
     let _ = rlimit::increase_nofile_limit(1 << 16);
-    let redis = Attached::new(data, IfInUse::Refuse).await?;
+    let redis =
+        Attached::new(data, if settings.share_port { IfInUse::Share } else { IfInUse::Refuse }).await?;
     let served = serve_with(&redis, settings).await;
     redis.detach().await;
     served

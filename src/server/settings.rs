@@ -41,7 +41,7 @@ pub(crate) struct Settings {
     #[arg(long, env, default_value = "127.0.0.1")]
     pub bind: IpAddr,
 
-    /// Let other instances listen on the same port, and share its connections with them
+    /// Share the port, and the private Redis, with other instances that have this set
     #[arg(long, env, value_parser = BoolishValueParser::new())]
     pub share_port: bool,
 
