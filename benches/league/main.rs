@@ -1,0 +1,41 @@
+//! Times everything that a league does, on a small one and on a large one. `scripts/bench-league`
+//! runs it, with the path of the binary to measure.
+
+mod bulk;
+mod crowd;
+mod generators;
+mod instance;
+mod requests;
+mod seed;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use instance::Instance;
+use seed::Size;
+
+const SMALL: Size = Size { players: 60, entries: 600, solvable: 0 };
+const LARGE: Size = Size { players: 10_000, entries: 1_000_000, solvable: crowd::PUZZLES_EACH };
+/// A tenth of the large one, to show how the bulk jobs grow.
+const MIDDLE: Size = Size { players: 1_000, entries: 100_000, solvable: 0 };
+
+#[tokio::main]
+async fn main() {
+    let binary: PathBuf = std::env::args().nth(1).expect("give the path of a solveonce binary").into();
+    rlimit::increase_nofile_limit(8192).unwrap();
+    generators::report();
+
+    let small = Instance::restore(&binary, SMALL).await;
+    let middle = Instance::restore(&binary, MIDDLE).await;
+    let large = Instance::restore(&binary, LARGE).await;
+    bulk::report([&small, &middle, &large]).await;
+    drop(middle);
+    requests::report(&small, &large).await;
+    crowd::report(&large).await;
+}
+
+/// The time, in milliseconds, that `percent` of `times` stay within.
+fn percentile(times: &mut [Duration], percent: usize) -> f64 {
+    times.sort_unstable();
+    times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0
+}

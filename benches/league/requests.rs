@@ -1,0 +1,165 @@
+//! Each route and page, one request at a time, taking turns between the two leagues.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::instance::{Instance, Player};
+use crate::{percentile, seed};
+
+const ROUNDS: usize = 200;
+/// Hashing passwords makes a newcomer's round slow.
+const NEWCOMER_EVERY: usize = 10;
+
+const READS: [&str; 26] = [
+    "/healthz",
+    "/readyz",
+    "/api/auth/session",
+    "/api/me",
+    "/api/me/chart",
+    "/api/puzzles",
+    "/api/puzzles/daily?kind=sudoku",
+    "/api/rewards",
+    "/api/history",
+    "/api/history?kind=reward&from=2020-01-01",
+    "/api/leaderboard",
+    "/api/leaderboard?board=week",
+    "/api/leaderboard?board=friends",
+    "/api/friends",
+    "/api/players?name=player+7",
+    "/api/requests/bench_1_0",
+    "/api/host/league",
+    "/api/host/players",
+    "/play",
+    "/rewards",
+    "/history",
+    "/leaderboard",
+    "/friends",
+    "/profile",
+    "/flow",
+    "/host",
+];
+
+/// The times of each request, in the order in which they were first made.
+#[derive(Default)]
+struct Log(Vec<(String, Vec<Duration>)>);
+
+impl Log {
+    /// Sends `route`, with `id` in place of `{id}`.
+    async fn send(&mut self, player: &Player, route: &str, id: &str, body: Value) -> Value {
+        let (time, answer) = player.send(&route.replace("{id}", id), body).await;
+        match self.0.iter_mut().find(|(name, _)| name == route) {
+            Some((_, times)) => times.push(time),
+            None => self.0.push((route.to_owned(), vec![time])),
+        }
+        answer
+    }
+}
+
+struct Bench<'a> {
+    league: &'a Instance,
+    host: Player,
+    other: Player,
+    log: Log,
+}
+
+pub async fn report(small: &Instance, large: &Instance) {
+    let bench = async |league| Bench {
+        league,
+        host: Instance::sign_in(league, 0).await,
+        other: league.sign_in(40).await,
+        log: Log::default(),
+    };
+    let mut benches = [bench(small).await, bench(large).await];
+    let solution = seed::puzzle().solution;
+    for round in 0..ROUNDS {
+        for bench in &mut benches {
+            bench.read(round).await;
+            bench.play(round, &solution).await;
+            bench.meet(round).await;
+            if round % NEWCOMER_EVERY == 0 {
+                bench.arrive(round).await;
+            }
+        }
+    }
+    println!("\n| Request, median ms | Small | Large | Large ÷ small |\n|---|---|---|---|");
+    let [small, large] = benches.map(|bench| bench.log.0);
+    for ((route, mut small), (_, mut large)) in small.into_iter().zip(large) {
+        let (small, large) = (percentile(&mut small, 50), percentile(&mut large, 50));
+        println!("| `{route}` | {small:.2} | {large:.2} | {:.2} |", large / small);
+    }
+}
+
+fn id(object: &Value) -> &str {
+    object["id"].as_str().unwrap()
+}
+
+impl Bench<'_> {
+    async fn read(&mut self, round: usize) {
+        for path in READS {
+            self.log.send(&self.host, &format!("GET {path}"), "", Value::Null).await;
+        }
+        for route in ["GET /puzzles/{id}", "GET /api/puzzles/{id}"] {
+            self.log.send(&self.host, route, &seed::open_puzzle(0, round), Value::Null).await;
+        }
+    }
+
+    async fn play(&mut self, round: usize, solution: &str) {
+        let Self { log, host, .. } = self;
+        let puzzle = seed::open_puzzle(0, round);
+        log.send(
+            host,
+            "POST /api/puzzles/{id}/hints",
+            &puzzle,
+            json!({ "grid": seed::puzzle().puzzle.givens }),
+        )
+        .await;
+        let verdict = log
+            .send(host, "POST /api/puzzles/{id}/submissions", &puzzle, json!({ "answer": solution }))
+            .await;
+        log.send(host, "POST /api/rewards/{id}/claim", id(&verdict["reward"]), json!({})).await;
+        let next = log.send(host, "GET /api/puzzles/next?kind=binary", "", Value::Null).await;
+        log.send(host, "POST /api/puzzles/{id}/skip", id(&next), json!({})).await;
+    }
+
+    async fn meet(&mut self, round: usize) {
+        let Self { log, host, other, .. } = self;
+        let (to, them) = (seed::name(40), seed::user_id(40));
+        log.send(host, "PUT /api/me", "", json!({ "display_name": format!("Host {round}") })).await;
+        log.send(host, "POST /api/transfers", "", json!({ "to": to, "amount": 1 })).await;
+        let request = log.send(host, "POST /api/friends/requests", "", json!({ "to": to })).await;
+        log.send(other, "POST /api/friends/requests/{id}/accept", id(&request), json!({})).await;
+        log.send(host, "DELETE /api/friends/{id}", id(&request), json!({})).await;
+        for (player, route) in [
+            (&*other, "POST /api/friends/requests/{id}/decline"),
+            (host, "DELETE /api/friends/requests/{id}"),
+        ] {
+            let (_, request) = host.send("POST /api/friends/requests", json!({ "to": to })).await;
+            log.send(player, route, id(&request), json!({})).await;
+        }
+        log.send(
+            host,
+            "POST /api/host/players/{id}/corrections",
+            &them,
+            json!({ "points": 1, "reason": "Timing" }),
+        )
+        .await;
+        log.send(host, "PATCH /api/host/players/{id}", &them, json!({ "name": format!("Renamed {round}") }))
+            .await;
+        let settings = json!({ "name": format!("League {round}"), "time_zone": "Europe/Oslo", "gifts": true, "version": round });
+        log.send(host, "PUT /api/host/league", "", settings).await;
+    }
+
+    async fn arrive(&mut self, round: usize) {
+        let (log, visitor) = (&mut self.log, self.league.visitor());
+        let credentials = json!({ "name": format!("Newcomer {round}"), "password": seed::PASSWORD });
+        log.send(&visitor, "GET /", "", Value::Null).await;
+        log.send(&visitor, "POST /api/auth/register", "", credentials.clone()).await;
+        log.send(&visitor, "POST /api/auth/login", "", credentials).await;
+        let player = self.league.sign_in(1 + round / NEWCOMER_EVERY).await;
+        player.get("/healthz").await;
+        log.send(&player, "POST /api/daily-bonus", "", json!({})).await;
+        log.send(&player, "POST /api/auth/refresh", "", json!({})).await;
+        log.send(&player, "POST /api/auth/logout", "", json!({})).await;
+    }
+}
