@@ -6,6 +6,7 @@
 pub mod auth;
 mod endpoint;
 mod error;
+pub mod flow;
 pub mod friends;
 pub mod gifts;
 pub mod history;

@@ -46,6 +46,7 @@ operations! {
     Friendship "friendship" "Friends change",
     Host "host" "League change",
     Correction "correction" "Correction of points",
+    Experiment "experiment" "Experiment",
 }
 
 impl Operation {

@@ -24,6 +24,7 @@ mod windows;
 // Features.
 mod accounts;
 mod backup;
+mod flow;
 mod friends;
 mod history;
 mod host;

@@ -11,7 +11,7 @@ use super::sessions::middleware::{finish_logout, require_caller};
 use super::state::App;
 use super::transactions::{corrections, gifts};
 use super::{
-    accounts, assets, friends, guards, history, host, leaderboard, pages, profile, puzzles, rewards,
+    accounts, assets, flow, friends, guards, history, host, leaderboard, pages, profile, puzzles, rewards,
     sessions, windows,
 };
 use crate::api::{ErrorCode, auth};
@@ -39,6 +39,7 @@ fn api(app: &App) -> Router {
         .merge(friends::router())
         .merge(host::router())
         .merge(corrections::router())
+        .merge(flow::router())
         .merge(windows::router())
         .route_layer(windows::layer(app));
 
@@ -46,6 +47,7 @@ fn api(app: &App) -> Router {
     let signed_in = game
         .merge(accounts::router())
         .merge(host::secrets_router())
+        .merge(flow::sign_in_router())
         .route(auth::SESSION, get(sessions::describe))
         .route_layer(from_fn_with_state(app.clone(), require_caller));
 

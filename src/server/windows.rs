@@ -14,7 +14,7 @@ use super::extract::{Json, Path, parse_json};
 use super::rewards::bonus;
 use super::sessions::Caller;
 use super::state::App;
-use crate::api::{self, ErrorCode, friends, gifts, host, me, puzzles, rewards};
+use crate::api::{self, ErrorCode, flow, friends, gifts, host, me, puzzles, rewards};
 use crate::dedup::{DedupLayer, Policy, Refusal, Revision};
 use crate::protocol::{IdempotencyKey, InvalidKey, RequestRecord};
 
@@ -40,6 +40,7 @@ pub(crate) fn layer(app: &App) -> DedupLayer {
         .route(Method::POST, host::CORRECTIONS, Policy::client_key(DAY))
         .route(Method::PUT, host::LEAGUE, any_key(MINUTE).until_revised(settings))
         .route(Method::PATCH, host::PLAYER, any_key(MINUTE).until_revised(moderation))
+        .route(Method::POST, flow::BRIEF_COUNTER, any_key(Duration::from_millis(flow::BRIEF_WINDOW_MS)))
         // A hint is counted once by the game itself, and quotes a price that later hints change.
         .route(Method::POST, puzzles::HINTS, Policy::read_only())
         .default_policy(any_key(5 * MINUTE))

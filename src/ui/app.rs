@@ -8,7 +8,7 @@ use leptos_router::{SsrMode, path};
 use super::connection::provide_connection;
 use super::layout::Layout;
 use super::pages::{
-    friends, history, host, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
+    flow, friends, history, host, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
 };
 use crate::api::Boot;
 
@@ -36,6 +36,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />
                     <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
                     <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
+                    <Route path=path!("/flow") view=flow::Flow ssr=SsrMode::Async />
                     <Route path=path!("/host") view=host::Host ssr=SsrMode::Async />
                 </FlatRoutes>
             </Layout>

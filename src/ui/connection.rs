@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use leptos::prelude::*;
 
+use super::flow;
 use crate::api::{ApiError, Boot, ErrorCode, Viewer, auth};
 use crate::client::browser::{self, BrowserClock, Fetch};
 use crate::client::{
@@ -31,7 +32,7 @@ pub struct Connection {
 
 /// Every request from the browser leaves through this.
 fn transport() -> impl Transport {
-    Fetch
+    flow::observe(Fetch)
 }
 
 /// In the browser, builds the connection and starts recovery. Call it once, after [`Boot`] is provided.
@@ -95,6 +96,7 @@ fn start_session(client: &ApiClient, viewer: &Viewer) -> Session {
 fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection {
     let options = TrackerOptions { key_prefix: "solveonce:request".into(), ..TrackerOptions::default() };
     let tracker = browser::tracker(client, &viewer.user_id.to_string(), options);
+    flow::start(&tracker, viewer.user_id.as_str());
     let stale = ArcTrigger::new();
     // A replayed response may hold an old balance, so pages read again and never trust it.
     let settled = stale.clone();

@@ -10,6 +10,7 @@ pub mod connection;
 pub mod dialog;
 pub mod download;
 mod empty;
+mod flow;
 mod form;
 mod format;
 #[cfg(feature = "hydrate")]

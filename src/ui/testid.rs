@@ -22,6 +22,11 @@ pub fn play(group: &str, choice: &str) -> String {
     format!("play-{group}-{choice}")
 }
 
+/// The id of an experiment's button on `/flow`.
+pub fn experiment(name: &str) -> String {
+    format!("experiment-{name}")
+}
+
 // Signing in, and the frame around every page.
 testids! {
     AUTH_NAME "auth-name",
@@ -122,6 +127,22 @@ testids! {
     DELETE_ACCOUNT "delete-account",
     DELETE_PASSWORD "delete-password",
     DELETE_CONFIRM "delete-confirm",
+}
+
+// The Flow page.
+testids! {
+    FLOW_ACTION "flow-action",
+    FLOW_TITLE "flow-title",
+    FLOW_KEY "flow-key",
+    FLOW_DIAGRAM "flow-diagram",
+    FLOW_ATTEMPTS "flow-attempts",
+    FLOW_RECORD "flow-record",
+    FLOW_TTL "flow-ttl",
+    FLOW_COUNTER "flow-counter",
+    FLOW_RESULT "flow-result",
+    FLOW_BEFORE "flow-before",
+    FLOW_AFTER "flow-after",
+    FLOW_VERDICT "flow-verdict",
 }
 
 // Hosting.

@@ -97,7 +97,7 @@ impl Caller {
     }
 }
 
-fn access_token(app: &App, headers: &HeaderMap) -> Option<String> {
+pub(crate) fn access_token(app: &App, headers: &HeaderMap) -> Option<String> {
     // A proxy in front may use the header for Basic authentication of its own.
     let bearer = || {
         let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;

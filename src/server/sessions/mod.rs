@@ -1,6 +1,6 @@
 //! Sign-ins: a short-lived access token, renewed with a refresh token until the player is idle.
 //!
-//! The refresh token is never rotated and an access token is never withdrawn early, so neither two
+//! The refresh token is never rotated and a refresh withdraws no access token, so neither two
 //! tabs refreshing together nor a lost response can sign anyone out.
 
 mod caller;
@@ -15,7 +15,7 @@ use http::{HeaderMap, StatusCode};
 use redis::Cmd;
 use serde_json::json;
 
-pub(crate) use caller::{Caller, Host};
+pub(crate) use caller::{Caller, Host, access_token};
 pub(crate) use cookies::{Cookie, Cookies, SetCookies};
 
 use super::accounts::is_form;

@@ -98,7 +98,17 @@ pub fn session(id: &str) -> String {
     key("session", id)
 }
 
-// `access:{digest}`: the session of an access token.
+/// The session of an access token.
+pub fn access(digest: &str) -> String {
+    key("access", digest)
+}
+
+/// A player's counter on the Flow page.
+pub fn counter(user: &UserId) -> String {
+    key("counter", user)
+}
+
+// `counted:{run}`: exists for a few seconds after one run of the counter's handler.
 
 /// The player and generation that a reset link is for.
 pub fn reset_link(digest: &str) -> String {

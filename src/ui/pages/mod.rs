@@ -1,6 +1,7 @@
 //! One page to a file, or to a folder.
 
 mod entrance;
+pub(super) mod flow;
 pub(super) mod friends;
 pub(super) mod history;
 pub(super) mod host;
