@@ -59,6 +59,9 @@ async fn expire_token(State(app): State<App>, headers: HeaderMap) -> AppResult<S
 /// The deadline really moves, so a warning that is ignored ends the sign-in as any other does.
 async fn expire_soon(State(app): State<App>, caller: Caller) -> AppResult<StatusCode> {
     let (session, secs) = (keys::session(&caller.session), app.settings.session_warning_secs);
+    if secs == 0 {
+        return Err(ErrorCode::InvalidValue.with("This league gives no warning.").into());
+    }
     app.store.query::<()>(redis::cmd("EXPIRE").arg((session, secs, "LT"))).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -6,12 +6,24 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 
 use crate::api::flow::counter;
+use crate::protocol::IdempotencyKey;
 use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, Outcome, StoredRecord};
 use crate::ui::page::Page;
 use crate::ui::query::use_param;
 use crate::ui::read::{Loaded, use_read};
 use crate::ui::testid;
 use crate::ui::write::use_live;
+
+/// Leads from a claim to its diagram.
+pub(super) fn paid_link(key: IdempotencyKey) -> AnyView {
+    let href = address(key.as_str());
+    view! { <a class="flow-link" href=href data-testid=testid::REWARD_FLOW>"See how it was paid"</a> }
+        .into_any()
+}
+
+fn address(key: &str) -> String {
+    format!("/flow?key={key}")
+}
 
 #[component]
 pub fn Flow() -> impl IntoView {
@@ -25,7 +37,7 @@ pub fn Flow() -> impl IntoView {
     });
     let link = move |other: Action| {
         let current = (other.key == action.read().key).then_some("true");
-        let href = format!("/flow?key={}", other.key);
+        let href = address(&other.key);
         view! { <a href=href aria-current=current data-testid=testid::FLOW_ACTION>{other.title}</a> }
             .into_any()
     };

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::flow;
 use crate::api;
 use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
 use crate::ui::empty::Empty;
@@ -137,7 +138,12 @@ fn Claim(request: api::Write<Paid>, is_claimed: Signal<bool>, testid: &'static s
     let (write, request) = (use_write(), StoredValue::new(request));
     write.watch(move || request.get_value());
     let is_open = move || !is_claimed.get() && !matches!(write.state(), WriteState::Saved(_));
-    let claimed = || view! { <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span> };
+    let claimed = move || {
+        view! {
+            <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span>
+            {move || write.key().map(flow::paid_link)}
+        }
+    };
     view! {
         <RequestStatus write />
         <Show when=is_open fallback=claimed>

@@ -9,6 +9,7 @@ use super::actions::Writes;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::icon::{CHECK, Icon};
+use crate::ui::pages::flow;
 use crate::ui::pages::next::{NextLink, Opener};
 use crate::ui::write::{WriteButton, WriteState};
 use crate::ui::{format, testid};
@@ -42,15 +43,7 @@ pub(super) fn RewardCard(
         }
     });
 
-    let trace = move || {
-        writes.claim.key().map(|key| {
-            view! {
-                <a href=format!("/flow?key={key}") data-testid=testid::REWARD_FLOW>
-                    "See how it was paid"
-                </a>
-            }
-        })
-    };
+    let trace = move || writes.claim.key().map(flow::paid_link);
     let step = move || match claimed.get() {
         false => view! {
             <WriteButton
