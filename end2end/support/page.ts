@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { expect, type Page } from "@playwright/test";
 
 /** Waits until the page is live. */
@@ -15,4 +16,16 @@ export async function visit(page: Page, path: string): Promise<void> {
 export async function reload(page: Page): Promise<void> {
   await page.reload();
   await hydrated(page);
+}
+
+/** Fills inputs, each named by its test id, and then clicks a button. */
+export async function submit(page: Page, values: Record<string, string>, button: string): Promise<void> {
+  for (const [testId, value] of Object.entries(values)) await page.getByTestId(testId).fill(value);
+  await page.getByTestId(button).click();
+}
+
+/** Clicks something that saves a file, and returns the file's lines. */
+export async function download(page: Page, testId: string): Promise<string[]> {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByTestId(testId).click()]);
+  return (await readFile(await file.path(), "utf8")).trim().split("\r\n");
 }

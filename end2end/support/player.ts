@@ -72,4 +72,13 @@ export class Player {
     await this.send("POST", `/api/rewards/${reward.id}/claim`);
     return reward.points;
   }
+
+  async give(other: Player, amount: number): Promise<void> {
+    await this.send("POST", "/api/transfers", { to: other.name, amount });
+  }
+
+  /** Sends a friend request. Two that cross make a friendship. */
+  async befriend(other: Player): Promise<void> {
+    await this.send("POST", "/api/friends/requests", { to: other.name });
+  }
 }
