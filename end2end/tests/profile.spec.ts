@@ -33,7 +33,7 @@ test("the chart draws the score", async ({ page, player }) => {
 });
 
 test("a new password ends the other sign-ins", async ({ page, player, request, consoleCheck }) => {
-  consoleCheck.allowStatus(401);
+  consoleCheck.allowStatus(422);
   const signIn = (password: string) => request.post("/api/auth/login", { data: { name: player.name, password } });
   await expect(await signIn(PASSWORD)).toBeOK();
   await visit(page, "/profile");
@@ -50,7 +50,7 @@ test("a new password ends the other sign-ins", async ({ page, player, request, c
 });
 
 test("deleting an account takes its password", async ({ page, player, consoleCheck }) => {
-  consoleCheck.allowStatus(401);
+  consoleCheck.allowStatus(422);
   await visit(page, "/profile");
   await page.getByTestId("delete-account").click();
   await submit(page, { "delete-password": "a wrong guess" }, "delete-confirm");
