@@ -31,7 +31,7 @@ export default defineConfig({
   webServer: {
     command: process.env.SOLVEONCE_BIN ? `"${binary}"` : "cargo run",
     cwd: root,
-    env: serverEnv(port, process.env.END2END_DATA_DIR),
+    env: { ...serverEnv(port, process.env.END2END_DATA_DIR), RUST_LOG: process.env.RUST_LOG ?? "warn" },
     url: `${baseURL}/readyz`,
     // Long enough for a first build.
     timeout: 20 * 60_000,

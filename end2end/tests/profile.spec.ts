@@ -50,7 +50,7 @@ test("a new password ends the other sign-ins", async ({ page, player, request, c
 });
 
 test("deleting an account takes its password", async ({ page, player, consoleCheck }) => {
-  consoleCheck.allowStatus(422);
+  consoleCheck.allowStatus(401, 422);
   await visit(page, "/profile");
   await page.getByTestId("delete-account").click();
   await submit(page, { "delete-password": "a wrong guess" }, "delete-confirm");

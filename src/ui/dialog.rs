@@ -58,7 +58,7 @@ pub(super) fn DialogActions(
         }
     };
     view! {
-        <div class="row end">
+        <div class="row end dialog-actions">
             <button type="button" class="button" data-testid=testid::DIALOG_CLOSE on:click=close_dialog>
                 {close}
             </button>

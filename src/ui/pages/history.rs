@@ -54,9 +54,9 @@ fn Filters(filter: Memo<Filter>) -> impl IntoView {
     let (kind, from, to) = (part(|all| all.kind), part(|all| all.from), part(|all| all.to));
     view! {
         <Form class="history-filters" node_ref on_submit=apply>
-            <Select label="Show" name="kind" testid=testid::HISTORY_KIND options=options.collect() value=kind />
             <Field label="From" name="from" testid=testid::HISTORY_FROM input=Input::Date value=from optional=true />
             <Field label="To" name="to" testid=testid::HISTORY_TO input=Input::Date value=to optional=true />
+            <Select label="Show" name="kind" testid=testid::HISTORY_KIND options=options.collect() value=kind />
             <button class="button" data-testid=testid::HISTORY_FILTER>"Filter"</button>
         </Form>
     }

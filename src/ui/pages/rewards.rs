@@ -57,9 +57,9 @@ fn Bonus(bonus: Memo<DailyBonus>) -> impl IntoView {
 #[component]
 fn Streak(days: u32) -> impl IntoView {
     let outlook = match days {
-        0 => "Solve a puzzle each day. Three days earn 10% more.",
-        1..3 => "From three days in a row, puzzles earn 10% more.",
-        3..7 => "Puzzles earn 10% more. From seven days it is 25%.",
+        0 => "Solve a puzzle today to start one.",
+        1..3 => "From 3 days, puzzles earn 10% more.",
+        3..7 => "Puzzles earn 10% more; 25% from 7 days.",
         _ => "Puzzles earn 25% more. Keep it going.",
     };
     let day = |day| view! { <span data-reached=day <= days /> };

@@ -12,7 +12,7 @@ use crate::ui::form::{Check, Field, Fields, Input};
 use crate::ui::query::use_param;
 use crate::ui::testid;
 
-const LEAD: &str = "SolveOnce is a puzzle league. Solve Binary, Sudoku and Nonograms, and climb the board.";
+const LEAD: &str = "SolveOnce is a puzzle league: solve Binary, Sudoku and Nonograms for points.";
 
 #[component]
 pub fn SignIn() -> impl IntoView {
@@ -57,7 +57,7 @@ pub fn SignIn() -> impl IntoView {
                     name="password"
                     testid=testid::AUTH_PASSWORD
                     input=Input::Password
-                    hint="New here? Choose one of 8 characters or more."
+                    hint="New here? Use 8 characters or more."
                 />
                 {join_code}
                 <Check label="Keep me signed in" name="remember" testid=testid::AUTH_REMEMBER />

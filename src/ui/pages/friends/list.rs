@@ -16,9 +16,8 @@ use crate::ui::{format, icon, testid};
 pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl IntoView {
     let those = move |standings: &'static [Standing]| {
         Memo::new(move |_| {
-            let mut those = all.get().friends;
-            those.retain(|friend| standings.contains(&friend.standing));
-            those
+            let with = |standing| all.get().friends.into_iter().filter(move |friend| friend.standing == standing);
+            standings.iter().copied().flat_map(with).collect::<Vec<_>>()
         })
     };
     let (requests, friends) = (those(&[Standing::Received, Standing::Sent]), those(&[Standing::Friends]));
@@ -69,7 +68,7 @@ fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
     };
     let (detail, actions) = match standing {
         Standing::Received => (
-            "Would like to be friends".into(),
+            "Has asked you".into(),
             vec![
                 button("Decline", testid::FRIEND_DECLINE, "button small quiet", friends::decline),
                 button("Accept", testid::FRIEND_ACCEPT, "button small primary", friends::accept),

@@ -53,7 +53,21 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
             <svg viewBox=view_box role="img" aria-label="The invitation link as a QR code" data-testid=testid::HOST_QR_CODE>
                 <path d=move || league.read().qr_code.path.clone() />
             </svg>
+            {is_local(&link.read_untracked()).then(|| {
+                view! {
+                    <p class="notice warn">
+                        "This link works on this computer only. For other devices, start the league with "
+                        <code>"--bind 0.0.0.0"</code>
+                        "."
+                    </p>
+                }
+            })}
         </section>
     }
     .into_any()
+}
+
+fn is_local(link: &str) -> bool {
+    let host = link.split('/').nth(2).unwrap_or_default();
+    ["127.0.0.1:", "localhost:", "[::1]:"].iter().any(|local| host.starts_with(local))
 }

@@ -29,6 +29,7 @@ const PATH: &str = "/host";
 pub fn Host() -> impl IntoView {
     let [token, search, cursor] = ["token", "search", "cursor"].map(use_param);
     let me = use_me();
+    // Started beside the read of the role, to save a round trip. The server refuses them to anyone else.
     let league = use_read(host::league);
     let players = use_read(move || host::players(&search.read(), &cursor.read()));
     view! {

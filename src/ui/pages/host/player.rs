@@ -19,8 +19,9 @@ pub(super) fn ManagePlayer(player: Memo<Player>) -> impl IntoView {
     let viewer = expect_context::<Boot>().viewer;
     let is_other = viewer.is_some_and(|viewer| viewer.user_id != player.read_untracked().id);
     view! {
-        {move || view! { <PlayerSummary player=player.get() /> }}
         <div class="manage">
+            // The focus starts here: in the first input it would bring up a phone's keyboard.
+            <div tabindex="-1" autofocus>{move || view! { <PlayerSummary player=player.get() /> }}</div>
             <Rename player />
             <Correct player />
             <OfferReset player />
@@ -67,7 +68,7 @@ fn Correct(player: Memo<Player>) -> impl IntoView {
         <Form node_ref on_submit=correct>
             <Field label="Reason for a correction" name="reason" testid=testid::HOST_REASON hint="The player sees it in their history." />
             <div class="inline-form">
-                <Field label="Points, such as 10 or -10" name="points" testid=testid::HOST_POINTS input=Input::Number />
+                <Field label="Points, + or −" name="points" testid=testid::HOST_POINTS input=Input::Number />
                 <WriteButton write testid=testid::HOST_CORRECT class="button">"Correct"</WriteButton>
             </div>
             <RequestStatus write />
@@ -88,7 +89,7 @@ fn OfferReset(player: Memo<Player>) -> impl IntoView {
         <div class="stack">
             <div class="row spread">
                 <p class="small">"Forgotten password?"</p>
-                <Button label="Make a reset link" testid=testid::HOST_RESET class="button small" busy=write.busy() on_click=create />
+                <Button label="Make a link" testid=testid::HOST_RESET class="button small" busy=write.busy() on_click=create />
             </div>
             {move || link.get().map(|value| view! { <CopyField label="Reset link" testid=testid::HOST_RESET_LINK value /> })}
             <AuthStatus write done="Give it to this player alone. It works once, within a day." />

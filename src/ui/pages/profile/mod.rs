@@ -65,9 +65,9 @@ fn DisplayName(me: Memo<Me>) -> impl IntoView {
     let value = Signal::derive(move || me.get().display_name);
     view! {
         <section class="card form-card">
-            <h2>"Display name"</h2>
+            <h2>"Name"</h2>
             <p>
-                "What others see first. You still sign in as "
+                "Choose what others see first. You still sign in as "
                 <strong><bdi>{move || me.get().name}</bdi></strong>
                 "."
             </p>
