@@ -40,17 +40,17 @@ test("the league's name, time zone and gifts can be changed", { tag: "@phone" },
   await visit(page, "/host");
   await page.getByTestId("host-time-zone").selectOption("America/New York");
   await page.getByTestId("host-gifts").uncheck();
-  await submit(page, { "host-league-name": "Class </title> & co" }, "host-save");
+  await submit(page, { "host-league-name": "</title></script> &lt;" }, "host-save");
   await expect(page.getByTestId("request-status")).toHaveText("Saved");
-  await expect(page.getByRole("link", { name: "Class </title> & co" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "</title></script> &lt;" })).toBeVisible();
 
   await page.getByRole("link", { name: "Friends" }).click();
-  await expect(page).toHaveTitle("Friends · Class </title> & co");
+  await expect(page).toHaveTitle("Friends · </title></script> &lt;");
   await expect(page.getByTestId("friend-add")).toBeVisible();
   await expect(page.getByTestId("gift-review")).toHaveCount(0);
 
   await visit(page, "/host");
-  await expect(page).toHaveTitle("Host · Class </title> & co");
+  await expect(page).toHaveTitle("Host · </title></script> &lt;");
   await expect(page.getByTestId("host-time-zone")).toHaveValue("America/New_York");
   await expect(page.getByTestId("host-gifts")).not.toBeChecked();
 });

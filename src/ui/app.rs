@@ -23,7 +23,7 @@ pub fn App() -> impl IntoView {
     provide_connection();
 
     view! {
-        <Title formatter=move |page| format!("{page} · {}", league.read().name) />
+        <Title formatter=move |page| title(page, &league.read().name) />
         <Router>
             <Layout>
                 <FlatRoutes fallback=not_found::NotFound>
@@ -43,6 +43,12 @@ pub fn App() -> impl IntoView {
         </Router>
         <HydratedMark />
     }
+}
+
+/// On the server, `leptos_meta` writes the title into the HTML without escaping it.
+fn title(page: String, league: &str) -> String {
+    let title = format!("{page} · {league}");
+    if cfg!(feature = "ssr") { title.replace('&', "&amp;").replace('<', "&lt;") } else { title }
 }
 
 /// Marks `<body>` once the page is live. It comes last, so that every other effect has run by then.

@@ -181,8 +181,15 @@ impl TextRead {
             Some(Err(error)) => self.failure(error),
             None => loading().into_any(),
         };
-        let has_value = Memo::new(move |_| matches!(self.result(), Some(Ok(_))));
-        let content = move || if builds_once && has_value.get() { untrack(&content) } else { content() };
+        let stage = Memo::new(move |_| self.result().map(Result::err));
+        let content = move || {
+            if builds_once {
+                stage.with(|_| ());
+                untrack(&content)
+            } else {
+                content()
+            }
+        };
         view! { <Transition fallback=loading>{content}</Transition> }.into_any()
     }
 

@@ -16,7 +16,8 @@ use crate::ui::{format, icon, testid};
 pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl IntoView {
     let those = move |standings: &'static [Standing]| {
         Memo::new(move |_| {
-            let with = |standing| all.get().friends.into_iter().filter(move |friend| friend.standing == standing);
+            let with =
+                |standing| all.get().friends.into_iter().filter(move |friend| friend.standing == standing);
             standings.iter().copied().flat_map(with).collect::<Vec<_>>()
         })
     };

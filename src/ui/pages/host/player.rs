@@ -11,18 +11,26 @@ use crate::api::host::{self, Correction, Player, PlayerUpdate};
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::dialog::DialogActions;
 use crate::ui::form::{self, Button, Field, Fields, Form, Input};
+use crate::ui::read::use_read;
 use crate::ui::testid;
 use crate::ui::write::{RequestStatus, WriteButton, use_write};
 
 #[component]
-pub(super) fn ManagePlayer(player: Memo<Player>) -> impl IntoView {
-    let viewer = expect_context::<Boot>().viewer;
-    let is_other = viewer.is_some_and(|viewer| viewer.user_id != player.read_untracked().id);
+pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
+    let is_other = expect_context::<Boot>().viewer.is_some_and(|viewer| viewer.user_id != listed.id);
+    // A read of its own, because a new name can take the player off the list's page.
+    let name = RwSignal::new(listed.name.clone());
+    let read = use_read(move || host::players(&name.read(), ""));
+    let player = Memo::new(move |last| {
+        let found =
+            read.value().and_then(|page| page.players.into_iter().find(|player| player.id == listed.id));
+        found.unwrap_or_else(|| last.unwrap_or(&listed).clone())
+    });
     view! {
         <div class="manage">
             // The focus starts here: in the first input it would bring up a phone's keyboard.
             <div tabindex="-1" autofocus>{move || view! { <PlayerSummary player=player.get() /> }}</div>
-            <Rename player />
+            <Rename player name />
             <Correct player />
             <OfferReset player />
             {is_other.then(|| view! { <Ban player /> })}
@@ -33,11 +41,13 @@ pub(super) fn ManagePlayer(player: Memo<Player>) -> impl IntoView {
 }
 
 #[component]
-fn Rename(player: Memo<Player>) -> impl IntoView {
-    let write = use_write();
+fn Rename(player: Memo<Player>, name: RwSignal<String>) -> impl IntoView {
+    let (write, sent) = (use_write(), StoredValue::new(String::new()));
+    write.on_saved(move |_| name.set(sent.get_value()));
     let rename = move |fields: Fields| {
+        sent.set_value(fields.text("name"));
         let Player { id, version, .. } = player.get_untracked();
-        let update = PlayerUpdate { name: Some(fields.text("name")), banned: None, version: Some(version) };
+        let update = PlayerUpdate { name: Some(sent.get_value()), banned: None, version: Some(version) };
         write.send(host::update_player(&id, &update));
     };
     let value = Signal::derive(move || player.get().name);

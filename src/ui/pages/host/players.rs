@@ -7,7 +7,7 @@ use leptos_router::hooks::use_navigate;
 use super::PATH;
 use super::player::ManagePlayer;
 use crate::api::host::{self, Player};
-use crate::api::{UserId, with_query};
+use crate::api::with_query;
 use crate::ui::dialog::Dialog;
 use crate::ui::empty::Empty;
 use crate::ui::form::{Button, Field, Fields, Form, Input};
@@ -52,13 +52,8 @@ fn href(search: &str, cursor: &str) -> String {
 
 #[component]
 fn PlayerList(page: Memo<host::Players>) -> impl IntoView {
-    let chosen = RwSignal::new(None::<UserId>);
-    // A new name can take the player off this page while their dialog is open.
-    let player = Memo::new(move |last: Option<&Option<Player>>| {
-        let id = chosen.get()?;
-        page.read().players.iter().chain(last.into_iter().flatten()).find(|player| player.id == id).cloned()
-    });
-    let is_open = Signal::derive(move || player.read().is_some());
+    let chosen = RwSignal::new(None::<Player>);
+    let is_open = Signal::derive(move || chosen.read().is_some());
     let rows = move || {
         match page.get().players {
         players if players.is_empty() => {
@@ -73,18 +68,15 @@ fn PlayerList(page: Memo<host::Players>) -> impl IntoView {
     view! {
         <div class="card flush">{rows}</div>
         <Dialog title="Manage a player" open=is_open on_close=move || chosen.set(None)>
-            {player.get_untracked().map(|first| {
-                let player = Memo::new(move |_| player.get().unwrap_or_else(|| first.clone()));
-                view! { <ManagePlayer player /> }
-            })}
+            {chosen.get_untracked().map(|listed| view! { <ManagePlayer listed /> })}
         </Dialog>
     }
 }
 
 #[component]
-fn PlayerRow(player: Player, chosen: RwSignal<Option<UserId>>) -> impl IntoView {
-    let id = player.id.clone();
-    let manage = move || chosen.set(Some(id.clone()));
+fn PlayerRow(player: Player, chosen: RwSignal<Option<Player>>) -> impl IntoView {
+    let own = player.clone();
+    let manage = move || chosen.set(Some(own.clone()));
     view! {
         <li data-testid=testid::HOST_PLAYER>
             <PlayerSummary player />
