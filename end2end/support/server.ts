@@ -41,7 +41,7 @@ export class Server {
   /** What it has printed since its last start, on stdout and stderr. */
   output = "";
   private child?: ChildProcess;
-  private readonly dataDir = newDataDir();
+  readonly dataDir = newDataDir();
 
   constructor(
     private readonly port: number,

@@ -40,6 +40,17 @@ async fn an_idle_session_warns_counts_down_and_expires_whatever_the_clock_says()
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_notice_never_comes_before_the_server_has_ended_the_session() {
+    let device = Device::new();
+    device.network.api(|api| api.deadline += Duration::from_millis(990));
+    let tab = device.open();
+    tokio::time::sleep(Duration::from_millis(600_900)).await;
+    assert_warns(&tab, 0..=1);
+    pass(1).await;
+    assert!(tab.session.has_ended());
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_countdown_is_right_on_waking() {
     let device = Device::new();
     let tab = device.open();

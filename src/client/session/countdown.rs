@@ -32,8 +32,9 @@ impl Session {
 
     /// Asks the server for the real deadline, and reloads the page if another sign-in has replaced this one.
     ///
-    /// It counts as activity only if there is some to report.
-    pub async fn check(&self) {
+    /// It counts as activity only if there is some to report. Returns whether the server says that a
+    /// session is alive.
+    pub async fn check(&self) -> bool {
         let (now, interval) = (self.now(), millis(self.0.options.activity_interval));
         let active_at = {
             let mut state = self.state();
@@ -43,18 +44,20 @@ impl Session {
         };
         let client = self.0.client.clone().with_session(self.clone());
         let call = client.get(&self.0.options.info_path).retries(0).background(active_at.is_none());
-        match call.read_json::<SessionInfo>().await {
+        let answer = call.read_json::<SessionInfo>().await;
+        match &answer {
             Ok(info) if self.id().is_some_and(|id| id != info.id) => {
                 self.0.page.load(&self.0.page.location())
             }
             Ok(info) => self.learn_deadline(seconds_after(now, info.expires_in)),
             Err(_) => self.update(|state| state.active_at = state.active_at.or(active_at)),
         }
+        answer.is_ok()
     }
 
     pub(in crate::client) fn spawn_check(&self) {
         let session = self.clone();
-        self.spawn(async move { session.check().await });
+        self.spawn(async move { _ = session.check().await });
     }
 
     /// Learns the deadline from any response. Counting from the sending errs on the early side.
@@ -124,17 +127,18 @@ impl Session {
             if set_back > 0 {
                 self.state().set_clock_back(set_back + pause);
             }
-            if self.state().needs_check(now, millis(self.0.options.activity_interval)) {
-                let (session, (done, checked)) = (self.clone(), oneshot::channel::<()>());
-                self.spawn(async move {
-                    session.check().await;
-                    drop(done);
-                });
-                self.0.client.clock.within(CHECK_PATIENCE, checked).await;
-            }
-            self.end_if_due();
+            let needs_check = self.state().needs_check(now, millis(self.0.options.activity_interval));
+            let is_alive = needs_check && self.check_briefly().await;
+            self.end_if_due(now, is_alive);
             self.publish();
         }
+    }
+
+    /// A slow check carries on by itself, and can still undo what is decided without it.
+    async fn check_briefly(&self) -> bool {
+        let (session, (sender, is_alive)) = (self.clone(), oneshot::channel());
+        self.spawn(async move { _ = sender.send(session.check().await) });
+        self.0.client.clock.within(CHECK_PATIENCE, is_alive).await == Some(Ok(true))
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{News, Phase, Session};
 use crate::client::clock::millis;
 use crate::client::next::way_back;
-use crate::client::{CallError, safe_next, sign_in_url};
+use crate::client::{safe_next, sign_in_url};
 
 /// The limit for a request that only delays a redirect.
 const BRIEF: Duration = Duration::from_secs(3);
@@ -94,12 +94,12 @@ impl Session {
         self.spawn(self.clone().leave_after_logout(self.0.options.sign_in_path.clone()));
     }
 
-    pub(super) fn end_if_due(&self) {
-        let now = self.now();
+    /// The deadline errs on the early side, so it ends nothing that the server has just called alive.
+    pub(super) fn end_if_due(&self, now: u64, is_alive: bool) {
         let (requested, deadline) = {
             let state = self.state();
             let requested = state.requested_warning.as_ref().map(|(deadline, _)| *deadline);
-            (requested, state.deadline.filter(|_| state.ending.is_none()))
+            (requested, state.deadline.filter(|_| state.ending.is_none() && !is_alive))
         };
         if requested.is_some_and(|deadline| deadline <= now) {
             self.expire();
@@ -126,7 +126,7 @@ impl Session {
         loop {
             let Some(redirect_at) = self.state().ending.and_then(Ending::redirect_at) else { return };
             let left = Duration::from_millis(redirect_at.saturating_sub(self.now()));
-            if left.is_zero() && self.is_reachable().await && matches!(self.phase(), Phase::Expired { .. }) {
+            if left.is_zero() && self.is_reachable().await && self.is_still_over().await {
                 return self.0.page.load(&self.sign_in_url());
             }
             self.0.client.clock.sleep(if left.is_zero() { POLL } else { left.min(POLL) }).await;
@@ -144,12 +144,13 @@ impl Session {
 
     /// Without a server, a redirect would swap the app for the browser's error page.
     async fn is_reachable(&self) -> bool {
-        // With the session, so that a merely presumed end is undone if the server disagrees.
-        let client = self.0.client.clone().with_session(self.clone());
-        let call = client.get(&self.0.options.info_path).retries(0).timeout(BRIEF).background(true);
-        match call.send().await {
-            Ok(response) => response.status < 500,
-            Err(error) => error == CallError::SessionEnded,
-        }
+        let call =
+            self.0.client.head(&self.0.options.sign_in_path).retries(0).timeout(BRIEF).background(true);
+        call.send().await.is_ok_and(|response| response.status < 500)
+    }
+
+    /// Gives the server its say on an end that was only presumed.
+    async fn is_still_over(&self) -> bool {
+        (self.has_ended() || !self.check().await) && matches!(self.phase(), Phase::Expired { .. })
     }
 }

@@ -1,0 +1,63 @@
+import type { Page } from "@playwright/test";
+import { expect, test, visit } from "../support";
+import { requestsTo } from "../support/mishaps";
+
+const BOARD = /\/api\/leaderboard/;
+
+function follow(page: Page, path: string): Promise<void> {
+  return page.locator(`a[href="${path}"]:visible`).first().click();
+}
+
+test("a rendered page reads nothing again as it comes to life", async ({ page, context, player }) => {
+  await player.earnPoints();
+  const reads = requestsTo(context, /\/api\//);
+  await visit(page, "/leaderboard");
+  await expect(page.getByRole("main")).toContainText(player.name);
+  expect(reads).toEqual([]);
+});
+
+test("a failed read is tried four times under one id, and then offers a button", async ({
+  page,
+  context,
+  player,
+  consoleCheck,
+}) => {
+  consoleCheck.allowStatus(503);
+  await player.earnPoints();
+  await visit(page, "/play");
+  const reads = requestsTo(context, BOARD);
+  await page.route(BOARD, (route) => route.fulfill({ status: 503, headers: { "Retry-After": "0" } }));
+  await follow(page, "/leaderboard");
+  await expect(page.getByTestId("read-retry")).toBeVisible();
+  const ids = reads.map((read) => read.headers()["x-request-id"]);
+  expect(ids).toEqual(Array(4).fill(ids[0]));
+
+  await page.unroute(BOARD);
+  await page.getByTestId("read-retry").click();
+  await expect(page.getByRole("main")).toContainText(player.name);
+});
+
+test("leaving a page aborts its read", async ({ page, player }) => {
+  await player.earnPoints();
+  await visit(page, "/play");
+  await page.route(BOARD, () => {});
+  await Promise.all([page.waitForRequest(BOARD), follow(page, "/leaderboard")]);
+
+  const aborted = page.waitForEvent("requestfailed", { timeout: 5000 });
+  await follow(page, "/friends");
+  expect((await aborted).url()).toMatch(BOARD);
+});
+
+test("a newer read aborts an older one and wins", async ({ page, player }) => {
+  await player.earnPoints();
+  await visit(page, "/leaderboard");
+  const tabs = page.getByRole("main").locator(".tabs a:not([aria-current])");
+  await page.route(BOARD, () => {}, { times: 1 });
+  const [older] = await Promise.all([page.waitForRequest(BOARD), tabs.first().click()]);
+
+  const aborted = page.waitForEvent("requestfailed", { timeout: 5000 });
+  const [newer] = await Promise.all([page.waitForResponse(BOARD), tabs.last().click()]);
+  expect(await aborted).toBe(older);
+  expect(newer.url()).not.toBe(older.url());
+  await expect(page.getByRole("main")).toContainText(player.name);
+});
