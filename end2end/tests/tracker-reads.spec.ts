@@ -16,26 +16,31 @@ test("a rendered page reads nothing again as it comes to life", async ({ page, c
   expect(reads).toEqual([]);
 });
 
-test("a failed read is tried four times under one id, and then offers a button", async ({
-  page,
-  context,
-  player,
-  consoleCheck,
-}) => {
-  consoleCheck.allowStatus(503);
-  await player.earnPoints();
-  await visit(page, "/play");
-  const reads = requestsTo(context, BOARD);
-  await page.route(BOARD, (route) => route.fulfill({ status: 503, headers: { "Retry-After": "0" } }));
-  await follow(page, "/leaderboard");
-  await expect(page.getByTestId("read-retry")).toBeVisible();
-  const ids = reads.map((read) => read.headers()["x-request-id"]);
-  expect(ids).toEqual(Array(4).fill(ids[0]));
+// One page is built again for each answer, and the other only once.
+for (const name of ["history", "rewards"]) {
+  test(`a failed read of the ${name} is tried four times, and then offers a button`, async ({
+    page,
+    context,
+    player,
+    consoleCheck,
+  }) => {
+    consoleCheck.allowStatus(503);
+    await player.earnPoints();
+    await player.earnReward();
+    await visit(page, "/leaderboard");
+    const url = new RegExp(`/api/${name}`);
+    const reads = requestsTo(context, url);
+    await page.route(url, (route) => route.fulfill({ status: 503, headers: { "Retry-After": "0" } }));
+    await follow(page, `/${name}`);
+    await expect(page.getByTestId("read-retry")).toBeVisible();
+    const ids = reads.map((read) => read.headers()["x-request-id"]);
+    expect(ids).toEqual(Array(4).fill(ids[0]));
 
-  await page.unroute(BOARD);
-  await page.getByTestId("read-retry").click();
-  await expect(page.getByRole("main")).toContainText(player.name);
-});
+    await page.unroute(url);
+    await page.getByTestId("read-retry").click();
+    await expect(page.getByRole("main")).toContainText(/easy binary/i);
+  });
+}
 
 test("leaving a page aborts its read", async ({ page, player }) => {
   await player.earnPoints();

@@ -35,6 +35,27 @@ test("a claim whose response is lost is recovered by asking", async ({ page, con
   expect(claims).toHaveLength(1);
 });
 
+test("a response whose body stalls times out and is recovered", async ({ page, player }) => {
+  await page.clock.install();
+  const { points } = await openReward(player);
+  const stall = await page.evaluateHandle(() => {
+    const [realFetch, stall] = [window.fetch.bind(window), { hasBegun: false }];
+    window.fetch = async (request) => {
+      window.fetch = realFetch;
+      const { headers } = await realFetch(request);
+      stall.hasBegun = true;
+      return new Response(new ReadableStream(), { headers });
+    };
+    return stall;
+  });
+  await page.getByTestId("reward-claim").click();
+  await expect.poll(() => stall.evaluate(({ hasBegun }) => hasBegun)).toBe(true);
+  await expect(statusIn(page, "IN_FLIGHT")).toBeVisible();
+
+  await page.clock.fastForward(10_000);
+  await expectPaidOnce(player, points);
+});
+
 test("a claim survives a reload in mid-flight", async ({ page, player }) => {
   const { points } = await openReward(player);
   const hasRun = await loseResponse(page, CLAIM, "hang");
@@ -66,6 +87,7 @@ test("a puzzle that is solved offline is paid once there is a connection", { tag
   player,
 }) => {
   const puzzle = await player.nextPuzzle();
+  await page.clock.install();
   await visit(page, `/puzzles/${puzzle.id}`);
   await context.setOffline(true);
   await fillGrid(page, puzzle, solve(puzzle));
@@ -74,7 +96,8 @@ test("a puzzle that is solved offline is paid once there is a connection", { tag
   await expect(page.getByTestId("tray-row")).toContainText("Puzzle answer");
 
   await context.setOffline(false);
-  await expect(page.getByTestId("reward-claim")).toBeVisible();
+  await expect(page.getByTestId("tray-row")).toContainText("Saved");
+  await page.clock.fastForward(6000);
   await expect(page.getByTestId("tray-row")).toBeHidden();
   await page.getByTestId("reward-claim").click();
   await expectPaidOnce(player, 10);
@@ -132,9 +155,9 @@ for (const fault of ["blocked", "full"]) {
           });
           continue;
         }
-        for (let size = 2 ** 23; size >= 1; size /= 2) {
+        for (let size = 2 ** 22; size >= 1; size /= 2) {
           try {
-            window[name].setItem("ballast", (window[name].getItem("ballast") ?? "") + "x".repeat(size));
+            window[name].setItem(String(size), "x".repeat(size));
           } catch {
             // Less may still fit.
           }

@@ -181,10 +181,11 @@ impl TextRead {
             Some(Err(error)) => self.failure(error),
             None => loading().into_any(),
         };
-        let stage = Memo::new(move |_| self.result().map(Result::err));
+        // Loading, failed or loaded: all that a view which is built once has to follow.
+        let standing = Memo::new(move |_| self.result().map(Result::err));
         let content = move || {
             if builds_once {
-                stage.with(|_| ());
+                standing.with(|_| ());
                 untrack(&content)
             } else {
                 content()

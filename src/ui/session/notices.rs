@@ -87,7 +87,7 @@ fn Expired() -> impl IntoView {
                     "Sign in again to carry on where you were."
                 </p>
                 <p class="small muted" role="timer" hidden=move || left() == 0>
-                    "Going to the sign-in page in "
+                    "Taking you there in "
                     <span class="number" data-testid=testid::SESSION_COUNTDOWN>{left}</span>
                     " s"
                 </p>
