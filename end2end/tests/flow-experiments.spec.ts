@@ -65,7 +65,7 @@ test.describe("an experiment", () => {
     consoleCheck.allowStatus(409);
     await start(page, "reuse");
     await expectCounted(page, 0, 1);
-    expect(await drawn(page)).toMatch(/200 ran > .* > the key has another request > 409 conflict$/);
+    expect(await drawn(page)).toMatch(/200 ran > .* > taken by another request > 409 conflict$/);
   });
 
   test("is refused a malformed key", async ({ page, consoleCheck }) => {

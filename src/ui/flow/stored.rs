@@ -47,7 +47,7 @@ pub fn StoredRecord(action: Memo<Action>) -> impl IntoView {
     };
     view! {
         <section class="flow-record" hidden=move || action.read().key.is_empty() data-testid=testid::FLOW_RECORD>
-            <h3>"In Redis now"</h3>
+            <h3>"The stored record"</h3>
             {content}
         </section>
     }

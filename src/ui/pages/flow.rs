@@ -14,6 +14,15 @@ use crate::ui::read::{Loaded, use_read};
 use crate::ui::testid;
 use crate::ui::write::use_live;
 
+const DEFENCES: [(&str, &str); 3] = [
+    (
+        "The tracker ",
+        "gives an action one key, and keeps it in this browser until it has learned the outcome.",
+    ),
+    ("The dedup layer ", "runs the handler once for each key, and gives every duplicate the same response."),
+    ("The ledger ", "pays a reward or moves a gift once, for ever, even if the other two should fail."),
+];
+
 /// Leads from a claim to its diagram.
 pub(super) fn paid_link(key: IdempotencyKey) -> AnyView {
     let href = address(key.as_str());
@@ -62,29 +71,34 @@ pub fn Flow() -> impl IntoView {
         <Page title="Flow">
             <p class="flow-intro">
                 "Whatever the network does, an action here takes effect once. "
-                "Watch your own requests travel from this browser to Redis, then try to make one count twice."
+                "Watch yours travel to Redis, then try to make one count twice."
             </p>
             <div class="flow">
-                <div class="flow-stage" node_ref=stage>
+                <div class="card flow-stage" node_ref=stage>
                     <nav aria-label="Your recent actions">
                         {move || actions().into_iter().rev().map(link).collect::<Vec<_>>()}
                     </nav>
-                    <section class="card">
-                        <h2 data-testid=testid::FLOW_TITLE>{title}</h2>
-                        <p class="muted" hidden=move || !action.read().key.is_empty()>
-                            "Run an experiment, or "<a href="/play">"solve a puzzle"</a>
-                            ". Each request that you make is drawn here as it happens."
-                        </p>
-                        <Outcome action />
-                        <Diagram action />
-                        <StoredRecord action />
-                        <Attempts action />
-                    </section>
+                    <h2 data-testid=testid::FLOW_TITLE>{title}</h2>
+                    <p class="muted" hidden=move || !action.read().key.is_empty()>
+                        "Run an experiment or "<a href="/play">"solve a puzzle"</a>", and see it drawn as it happens."
+                    </p>
+                    <Outcome action />
+                    <Diagram action />
+                    <StoredRecord action />
+                    <Attempts action />
                 </div>
                 <Experiments run is_live />
+                <section class="flow-defences">
+                    <h2>"Three lines of defence"</h2>
+                    {DEFENCES.iter().map(defence).collect::<Vec<_>>()}
+                </section>
             </div>
         </Page>
     }
+}
+
+fn defence(&(name, promise): &(&'static str, &'static str)) -> AnyView {
+    view! { <p><strong>{name}</strong>{promise}</p> }.into_any()
 }
 
 #[component]

@@ -140,8 +140,9 @@ fn Claim(request: api::Write<Paid>, is_claimed: Signal<bool>, testid: &'static s
     let is_open = move || !is_claimed.get() && !matches!(write.state(), WriteState::Saved(_));
     let claimed = move || {
         view! {
-            <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span>
+            // Not where the button was, or a double click would follow it.
             {move || write.key().map(flow::paid_link)}
+            <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span>
         }
     };
     view! {

@@ -3,6 +3,11 @@
 //! The browser sees only its own side. The rows inside the server follow from the server's word: the
 //! outcome in `Server-Timing`, or the record that a look-up found.
 
+#[cfg(test)]
+mod tests;
+
+use std::mem;
+
 use super::action::{Action, Attempt, Event, Purpose, Reply, Step};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,26 +65,32 @@ pub(super) fn rows(action: &Action) -> Vec<Row> {
     let exchanges = action.exchanges();
     let mut sequence = Sequence { action, rows: Vec::new(), unexplained: None, is_locked: false, asked: 0 };
     let mut sent = exchanges.iter();
-    let mut last_reply = None::<&Reply>;
+    let (mut last_reply, mut has_left) = (None::<&Reply>, false);
     for run in action.steps.chunk_by(is_alike) {
         let at = Some(run[0].at.saturating_sub(action.steps[0].at));
         match &run[0].event {
             Event::State(name) => {
+                if matches!(name.as_str(), "UNKNOWN" | "COMPLETED") && !mem::replace(&mut has_left, true) {
+                    sequence.rows.push(note("Sent by another tab, or on an earlier visit"));
+                }
                 let mark = Row::new(Shape::Mark, Lane::Tracker, Lane::Tracker, name);
                 sequence.rows.push(Row { tone: tone(name), at, ..mark });
             }
-            Event::Note(text) => sequence.rows.push(Row::new(Shape::Note, Lane::Edge, Lane::Edge, text)),
+            Event::Note(text) => sequence.rows.push(note(text)),
             Event::Sent(attempt) => {
+                has_left = true;
                 let reply = sent.nth(run.len() - 1).and_then(|(_, reply)| *reply);
                 // The client itself sends again after a refresh.
                 let is_replay = last_reply.is_some_and(|last| last.verdict == "new token");
                 sequence.send(attempt, reply, run.len(), is_replay, at);
             }
             Event::Answered(_) => {
-                for (at, replies) in group(run) {
+                // Their order is the story's and not the clock's, so they share the time of the first.
+                let mut at = at;
+                for replies in group(run) {
                     last_reply = Some(replies[0]);
                     if let Some((attempt, _)) = exchanges.iter().find(|(own, _)| own.id == replies[0].id) {
-                        sequence.answer(attempt, &replies, Some(at.saturating_sub(action.steps[0].at)));
+                        sequence.answer(attempt, &replies, at.take());
                     }
                 }
             }
@@ -97,17 +108,15 @@ fn is_alike(first: &Step, second: &Step) -> bool {
     }
 }
 
-/// Replies by verdict, each group with the time of its first. What ran leads, since the rest echo it.
-fn group(run: &[Step]) -> Vec<(u64, Vec<&Reply>)> {
-    let mut groups: Vec<(u64, Vec<&Reply>)> = Vec::new();
+/// Replies by verdict. What ran leads, since the rest echo it.
+fn group(run: &[Step]) -> Vec<Vec<&Reply>> {
+    let mut groups: Vec<Vec<&Reply>> = Vec::new();
     for step in run {
         let Event::Answered(reply) = &step.event else { continue };
-        let is_same = |other: &Reply| other.status == reply.status && other.verdict == reply.verdict;
-        match groups.iter_mut().find(|(_, group)| is_same(group[0])) {
-            Some((_, group)) => group.push(reply),
-            None => {
-                groups.insert(if reply.verdict == "ran" { 0 } else { groups.len() }, (step.at, vec![reply]))
-            }
+        let has_run = matches!(reply.verdict.as_str(), "ran" | "failed open");
+        match groups.iter_mut().find(|all| all[0].status == reply.status && all[0].verdict == reply.verdict) {
+            Some(group) => group.push(reply),
+            None => groups.insert(if has_run { 0 } else { groups.len() }, vec![reply]),
         }
     }
     groups
@@ -163,7 +172,7 @@ impl Sequence<'_> {
                 vec![Row::new(Shape::Mark, Lane::Layer, Lane::Layer, "held for the first")]
             }
             "replayed" => vec![from_redis("stored response", "or the instance’s copy of it")],
-            "conflict" => vec![from_redis("the key has another request", "")],
+            "conflict" => vec![from_redis("taken by another request", "")],
             "in flight" => vec![from_redis("still locked", "")],
             "completed" => vec![from_redis("stored response", "")],
             "no record" => vec![from_redis("nothing", "")],
@@ -187,7 +196,7 @@ impl Sequence<'_> {
             self.rows.insert(index + 2, run());
             (self.asked, self.is_locked) = (self.asked + 2, true);
         }
-        if has_ended && std::mem::take(&mut self.is_locked) {
+        if has_ended && mem::take(&mut self.is_locked) {
             self.rows.insert(self.asked, respond());
             self.rows.insert(self.asked + 1, self.settle(200));
         }
@@ -210,6 +219,10 @@ impl Sequence<'_> {
 
 fn met_layer(reply: &Reply) -> bool {
     reply.layer_ms.is_some() || matches!(reply.verdict.as_str(), "no record" | "in flight" | "completed")
+}
+
+fn note(text: &str) -> Row {
+    Row::new(Shape::Note, Lane::Edge, Lane::Edge, text)
 }
 
 fn lock() -> Row {
@@ -243,46 +256,4 @@ fn timings(replies: &[&Reply]) -> String {
         parts.push(format!("layer\u{a0}{ms}\u{a0}ms"));
     }
     parts.join(" · ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn sent(purpose: Purpose, id: &str) -> Event {
-        let line = if purpose == Purpose::Write { "POST" } else { "GET" }.into();
-        Event::Sent(Attempt { purpose, id: id.into(), line, key: None, is_tracked: true })
-    }
-
-    fn by_layer(id: &str, status: u16, verdict: &str) -> Event {
-        let (id, status, verdict) = (id.into(), Some(status), verdict.into());
-        Event::Answered(Reply { id, status, verdict, layer_ms: Some("1".into()), ..Reply::default() })
-    }
-
-    fn drawn<const N: usize>(events: [Event; N]) -> String {
-        let steps = events.into_iter().map(|event| Step { at: 0, event }).collect();
-        let rows = rows(&Action { steps, ..Action::default() });
-        rows.iter().map(|row| format!("{} {}", row.copies, row.label)).collect::<Vec<_>>().join(", ")
-    }
-
-    #[test]
-    fn what_ran_is_drawn_before_a_duplicate_that_overtook_it() {
-        let [a, b] = ["a", "b"].map(|id| sent(Purpose::Write, id));
-        assert_eq!(
-            drawn([a, b, by_layer("b", 200, "waited"), by_layer("a", 200, "ran")]),
-            "2 POST, 1 lock the key, 1 run, 1 response, 1 store the response, 1 200 ran, \
-             1 held for the first, 1 200 waited"
-        );
-    }
-
-    #[test]
-    fn a_failure_is_not_drawn_as_stored() {
-        assert!(drawn([sent(Purpose::Write, "a"), by_layer("a", 503, "ran")]).contains("free the key"));
-    }
-
-    #[test]
-    fn no_run_is_drawn_without_the_servers_word() {
-        let events = [sent(Purpose::Write, "a"), sent(Purpose::LookUp, "b"), by_layer("b", 200, "no record")];
-        assert_eq!(drawn(events), "1 POST, 1 GET, 1 nothing, 1 200 no record");
-    }
 }
