@@ -39,14 +39,17 @@ export async function press(target: Locator, hasTouch: boolean): Promise<void> {
   await (hasTouch ? target.tap() : target.click());
 }
 
-/** Drags through the middles of `cells`, with a finger or a mouse button. */
-export async function drag(page: Page, cells: number[], by: "touch" | "left" | "right"): Promise<void> {
-  const middle = (element: Element) => {
+export function middleOf(page: Page, index: number): Promise<{ x: number; y: number }> {
+  return cell(page, index).evaluate((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2 };
-  };
+  });
+}
+
+/** Drags through the middles of `cells`, with a finger or a mouse button. */
+export async function drag(page: Page, cells: number[], by: "touch" | "left" | "right"): Promise<void> {
   await cell(page, cells[0]).scrollIntoViewIfNeeded();
-  const [start, ...rest] = await Promise.all(cells.map((index) => cell(page, index).evaluate(middle)));
+  const [start, ...rest] = await Promise.all(cells.map((index) => middleOf(page, index)));
   if (by === "touch") {
     const screen = await page.context().newCDPSession(page);
     await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [start] });

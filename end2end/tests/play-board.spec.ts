@@ -3,7 +3,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, PASSWORD, reload, test, visit } from "../support";
-import { cell, drag, emptyCells, KINDS, openPuzzle, press, readGrid } from "../support/board";
+import { cell, drag, emptyCells, KINDS, middleOf, openPuzzle, press, readGrid } from "../support/board";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
 async function firstRow(page: Page): Promise<string> {
@@ -88,6 +88,25 @@ test("a drag paints one line, spares crosses and is one move", { tag: "@phone" }
     await press(page.getByTestId("puzzle-undo"), hasTouch);
     expect(await firstRow(page)).toBe(row);
   }
+});
+
+test("a pinch paints nothing", { tag: "@only-phone" }, async ({ page, player }) => {
+  const puzzle = await openPuzzle(player, "nonogram");
+  const [first, second] = await Promise.all([0, 27].map((index) => middleOf(page, index)));
+  const screen = await page.context().newCDPSession(page);
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first] });
+  await expect.poll(() => firstRow(page)).toBe("1.......");
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first, second] });
+  await expect.poll(() => readGrid(page)).toBe(puzzle.givens);
+});
+
+test("a phone has every control on screen, and the rules a tap away", { tag: "@only-phone" }, async ({ page, player }) => {
+  await openPuzzle(player, "sudoku");
+  const [submit, navigation] = [page.getByTestId("puzzle-submit"), page.getByRole("link", { name: "Leaderboard" })];
+  const [above, below] = await Promise.all([submit.boundingBox(), navigation.boundingBox()]);
+  expect(above && above.y + above.height).toBeLessThanOrEqual(below?.y ?? 0);
+  await page.getByRole("link", { name: "Rules" }).tap();
+  await expect(page.getByText("holds every digit once")).toBeInViewport();
 });
 
 test("the right button and the keyboard cross out and extend", async ({ page, player }) => {

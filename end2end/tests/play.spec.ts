@@ -103,13 +103,14 @@ test("a wrong answer says what to look at, and twice is one attempt", async ({ p
   await expect(page.getByTestId("puzzle-undo")).toBeEnabled();
 });
 
-test("an answer sent without a connection is accepted when it is back", async ({ page, player, consoleCheck }) => {
+test("an answer sent offline is accepted later", { tag: "@phone" }, async ({ page, player, consoleCheck }) => {
   consoleCheck.allowNetworkErrors();
   const puzzle = await openPuzzle(player);
   await page.context().setOffline(true);
   await fillGrid(page, puzzle, solve(puzzle));
   await page.getByTestId("puzzle-submit").click();
   await expect(page.getByTestId("request-status")).toHaveText("Waiting for a connection");
+  await expect(page.getByTestId("request-status")).toBeInViewport();
   await page.getByTestId("puzzle-restart").click();
 
   await page.context().setOffline(false);

@@ -16,7 +16,7 @@ impl Rules for Binary {
     }
 
     fn summary(&self) -> &'static str {
-        "Balance the zeros and ones. Learn it in a minute."
+        "Zeros and ones. Learn it in a minute."
     }
 
     fn emblem(&self) -> &'static str {

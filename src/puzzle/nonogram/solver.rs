@@ -86,7 +86,7 @@ impl Solver for Nonogram {
             Difficulty::Easy => Style { mirrored: true, ink: 62, smoothing: 1 },
             Difficulty::Medium => Style { mirrored: true, ink: 55, smoothing: 1 },
             Difficulty::Hard => Style { mirrored: true, ink: 52, smoothing: 1 },
-            Difficulty::Expert => Style { mirrored: false, ink: 50, smoothing: 2 },
+            Difficulty::Expert => Style { mirrored: false, ink: 45, smoothing: 2 },
         };
         loop {
             let solution: Vec<_> =

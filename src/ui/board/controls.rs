@@ -66,7 +66,10 @@ pub(in crate::ui) fn Pad(game: Game) -> impl IntoView {
 /// Undo, redo and restart, after the tools that go with a pad.
 #[component]
 pub(in crate::ui) fn Tools(game: Game) -> impl IntoView {
-    let when = move |test: fn(&Moves) -> bool| Signal::derive(move || test(&game.moves.read()));
+    let tool = move |label, icon, testid, useful: fn(&Moves) -> bool, act: fn(Game)| {
+        let useful = Signal::derive(move || useful(&game.moves.read()));
+        view! { <Tool label icon testid useful on_press=move || act(game) /> }
+    };
     let pad_tools = (game.rules.entry() == Entry::Pad).then(|| {
         let toggle = move || game.marking.update(|marking| *marking = !*marking);
         let erase = move || game.cursor.get_untracked().into_iter().for_each(|cell| game.put(cell, None));
@@ -78,27 +81,9 @@ pub(in crate::ui) fn Tools(game: Game) -> impl IntoView {
     view! {
         <div class="tools" role="group" aria-label="Tools">
             {pad_tools}
-            <Tool
-                label="Undo"
-                icon=UNDO
-                testid=testid::PUZZLE_UNDO
-                useful=when(Moves::can_undo)
-                on_press=move || game.edit(Moves::undo)
-            />
-            <Tool
-                label="Redo"
-                icon=REDO
-                testid=testid::PUZZLE_REDO
-                useful=when(Moves::can_redo)
-                on_press=move || game.edit(Moves::redo)
-            />
-            <Tool
-                label="Restart"
-                icon=RESTART
-                testid=testid::PUZZLE_RESTART
-                useful=when(|moves| !moves.is_untouched())
-                on_press=move || game.restart()
-            />
+            {tool("Undo", UNDO, testid::PUZZLE_UNDO, Moves::can_undo, |game| game.edit(Moves::undo))}
+            {tool("Redo", REDO, testid::PUZZLE_REDO, Moves::can_redo, |game| game.edit(Moves::redo))}
+            {tool("Restart", RESTART, testid::PUZZLE_RESTART, |moves| !moves.is_untouched(), Game::restart)}
         </div>
     }
     .into_any()

@@ -56,7 +56,8 @@ pub(in crate::ui) fn Grid(game: Game) -> impl IntoView {
             on:pointerdown=move |event| pointer.down(&event)
             on:pointermove=move |event| pointer.drag(&event)
             on:pointerup=move |_| pointer.release()
-            on:pointercancel=move |_| pointer.release()
+            on:pointercancel=move |_| pointer.cancel()
+            on:touchmove=move |event| pointer.touch_move(&event)
         >
             {top}
             {(0..size).map(row).collect_view()}

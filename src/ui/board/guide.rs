@@ -37,7 +37,7 @@ pub(in crate::ui) fn Guide(kind: Kind) -> impl IntoView {
         }
     });
     view! {
-        <section class="guide">
+        <section class="guide" id="guide">
             <h2>"How to play"</h2>
             <ul>{rules.collect_view()}</ul>
             <details>

@@ -9,7 +9,8 @@ use crate::ui::testid;
 /// The most useful thing to say, and its tone.
 fn say(game: Game) -> (&'static str, String) {
     let (cells, faults, advice) = (game.cells.read(), game.faults.read(), game.advice.read());
-    match (advice.as_ref(), faults.first()) {
+    let at_cursor = game.cursor.get().and_then(|at| faults.iter().find(|fault| fault.cells.contains(&at)));
+    match (advice.as_ref(), at_cursor.or(faults.first())) {
         _ if game.solved.get() => ("ok", "That is the solution.".into()),
         // A rule broken since the advice was given is the newer news.
         (Some(advice), fault) if fault.is_none() || advice.grid == *cells => {

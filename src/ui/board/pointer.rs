@@ -1,6 +1,6 @@
 //! Playing with a mouse, a finger or a pen.
 
-use leptos::ev::{MouseEvent, PointerEvent};
+use leptos::ev::{Event, MouseEvent, PointerEvent};
 use leptos::prelude::*;
 
 use super::cell;
@@ -54,7 +54,10 @@ impl Pointer {
 
     pub fn down(self, event: &PointerEvent) {
         let game = self.game;
-        let Some(start) = cell::target(event).filter(|_| event.is_primary()) else { return };
+        if !event.is_primary() {
+            return self.cancel();
+        }
+        let Some(start) = cell::target(event) else { return };
         let to = game.pressed(start, event.button() == RIGHT_BUTTON || event.shift_key());
         match (game.rules.entry(), event.button()) {
             (Entry::Cycle, RIGHT_BUTTON) => game.put(start, to),
@@ -104,5 +107,24 @@ impl Pointer {
 
     pub fn release(self) {
         self.stroke.set_value(None);
+    }
+
+    /// Takes back what the first finger of a pinch has painted.
+    pub fn cancel(self) {
+        if self.is_painting() {
+            self.game.edit(|moves| moves.amend(&|_, square| square));
+            self.release();
+        }
+    }
+
+    /// Stops a quick stroke from counting as a fling, after which Chromium would swallow the next tap.
+    pub fn touch_move(self, event: &Event) {
+        if self.is_painting() && event.cancelable() {
+            event.prevent_default();
+        }
+    }
+
+    fn is_painting(self) -> bool {
+        self.stroke.read_value().is_some()
     }
 }

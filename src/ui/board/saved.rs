@@ -77,7 +77,11 @@ impl Saved {
     }
 
     fn save(&self, game: Game) {
-        _ = STORAGE.set(&self.grid, &encode(game.moves.read_untracked().squares()));
+        let moves = game.moves.read_untracked();
+        // A grid without history was only just loaded. Writing it back could undo another tab's next move.
+        if moves.can_undo() || moves.can_redo() {
+            _ = STORAGE.set(&self.grid, &encode(moves.squares()));
+        }
     }
 
     fn tick(&self, game: Game) {

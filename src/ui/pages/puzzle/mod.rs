@@ -54,8 +54,8 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
 
     let name = puzzle_name(kind, difficulty, first.date.is_some());
     let about = first.date.map(|date| format!("{} · {} · ", format::date(&date), difficulty.title()));
-    let worth =
-        move || format::points(solved.get().map_or(issued.read().points, |solved| solved.reward.points));
+    let points = Memo::new(move |_| solved.get().map_or(issued.read().points, |solved| solved.reward.points));
+    let worth = move || format::points(points.get());
     let reward = Memo::new(move |_| solved.get().map(|solved| solved.reward));
     let paid = Signal::derive(move || solved.get().is_some_and(|solved| solved.claimed));
     let panel = move || match reward.get() {
@@ -75,22 +75,23 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
                 <h1>{name}</h1>
                 <p class="muted small">
                     {about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span>
+                    <span class="to-guide">" · " <a href="#guide" rel="external">"Rules"</a></span>
                 </p>
                 <Timer game />
             </header>
             <div class="board">
                 <Grid game />
                 <Message game />
-            </div>
-            <div class="puzzle-panel">
-                {panel}
                 <div class="puzzle-status">
                     <RequestStatus write=writes.submit />
                     <RequestStatus write=writes.hint />
                     <RequestStatus write=writes.skip />
                     <RequestStatus write=writes.claim />
-                    {opener.failure()}
                 </div>
+            </div>
+            <div class="puzzle-panel">
+                {panel}
+                {opener.failure()}
                 <Guide kind />
             </div>
         </div>
