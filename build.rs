@@ -61,6 +61,8 @@ mod embed {
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--target", TARGET])
             .args(["--no-default-features", "--features=hydrate", "--profile", profile, "--target-dir"])
             .arg(&folder)
+            // `drop_lazy_hydration` goes by the functions' names.
+            .args(["--", "-Cstrip=debuginfo", "-Csymbol-mangling-version=v0"])
             .env_remove("CARGO_BUILD_BUILD_DIR")
             .env_remove("CARGO_ENCODED_RUSTFLAGS")
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -76,17 +78,33 @@ mod embed {
 
     fn bind_wasm(wasm: &Path, out: &Path, release: bool) -> Result<Vec<(String, Vec<u8>)>> {
         let folder = out.join("pkg");
-        wasm_bindgen_cli_support::Bindgen::new()
+        let mut bound = wasm_bindgen_cli_support::Bindgen::new()
             .input_path(wasm)
             .web(true)?
             .demangle(false)
             .remove_name_section(true)
             .remove_producers_section(release)
-            .generate(&folder)?;
+            .generate_output()?;
+        drop_lazy_hydration(bound.wasm_mut());
+        bound.emit(&folder)?;
         ["solveonce.js", "solveonce_bg.wasm"]
             .into_iter()
             .map(|name| Ok((format!("pkg/{name}"), fs::read(folder.join(name))?)))
             .collect()
+    }
+
+    /// Every erased view keeps a pointer to a second, asynchronous copy of its hydration code, so the
+    /// linker cannot remove it. That is a fifth of the wasm, and only `hydrate_lazy` would call it.
+    fn drop_lazy_hydration(wasm: &mut walrus::Module) {
+        let is_lazy =
+            |name: &str| name.starts_with("_RNCINv") && name.contains("7IntoAny8into_any13hydrate_async");
+        for function in wasm.funcs.iter_mut().filter(|function| function.name.as_deref().is_some_and(is_lazy))
+        {
+            let mut body = function.kind.unwrap_local_mut().builder_mut().func_body();
+            body.instrs_mut().clear();
+            body.unreachable();
+        }
+        walrus::passes::gc::run(wasm);
     }
 
     /// Replaces each `@import` line of `main.css` with its file.

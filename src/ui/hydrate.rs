@@ -6,5 +6,6 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen]
 pub fn hydrate() {
     console_error_panic_hook::set_once();
+    // Not `hydrate_lazy`: build.rs removes the code that it needs.
     leptos::mount::hydrate_body(super::App);
 }
