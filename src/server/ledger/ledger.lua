@@ -1,6 +1,6 @@
 -- The only code that writes the ledger, and everything that follows from it.
 
--- The entry that `cause` has made for `user`, if it has.
+-- The entry that `user`'s `cause` has made, if it has.
 local function entry_for(user, cause)
   local id = redis.call('HGET', key('causes', user), cause)
   return id and redis.call('XRANGE', key('ledger'), id, id)[1]
@@ -31,7 +31,8 @@ local function post(draft)
   redis.call('XADD', key('ledger'), id, unpack(fields))
   redis.call('SET', key('clock'), at)
   redis.call('HSET', key('account', user), 'balance', balance)
-  redis.call('HSET', key('causes', user), posting.cause, id)
+  -- A correction is filed under its host, whose key is its cause whichever player it is for.
+  redis.call('HSET', key('causes', posting.kind == 'correction' and posting.other or user), posting.cause, id)
   local place = string.format('%013d-%012d', at, sequence)
   redis.call('ZADD', key('history', user, 'all'), 0, place)
   redis.call('ZADD', key('history', user, posting.kind), 0, place)

@@ -66,7 +66,7 @@ pub fn account(user: &UserId) -> String {
     key("account", user)
 }
 
-/// A hash from each cause that has moved a player's points to its ledger entry.
+/// A hash from each of a player's claims, gifts and corrections to its ledger entry.
 pub fn causes(user: &UserId) -> String {
     key("causes", user)
 }

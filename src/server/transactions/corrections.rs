@@ -40,12 +40,8 @@ async fn correct(
     let no_reason = || ErrorCode::InvalidValue.with("Give a reason, of 200 characters at most.");
     let note = name::printable(&reason, MAX_REASON_CHARS).ok_or_else(no_reason)?;
     let request = json!(["correction", user, points, note]);
-    let transaction = Transaction {
-        actor: host.id(),
-        key: key.client().ok_or(ErrorCode::KeyRequired)?,
-        subject: &user,
-        request,
-    };
+    let transaction =
+        Transaction { actor: host.id(), key: key.client().ok_or(ErrorCode::KeyRequired)?, request };
 
     let posting = Posting::new(&user, EntryKind::Correction, points, host.today, transaction.cause());
     let posting = Posting { note, other: Some(host.id().clone()), ..posting };

@@ -55,7 +55,6 @@ async fn send(
     let transaction = Transaction {
         actor: caller.id(),
         key: key.client().ok_or(ErrorCode::KeyRequired)?,
-        subject: caller.id(),
         request: json!(["gift", offer.to, offer.amount]),
     };
     let recipient = players::find_other(&app.store, caller.id(), &offer.to).await?;

@@ -19,8 +19,6 @@ static TRANSACT: Script = Script::new(&[LEDGER_LUA, include_str!("transact.lua")
 struct Transaction<'a> {
     actor: &'a UserId,
     key: &'a str,
-    /// Whose entry is the receipt.
-    subject: &'a UserId,
     /// Equal for two requests that mean the same.
     request: serde_json::Value,
 }
@@ -39,7 +37,6 @@ impl Transaction<'_> {
         let args = json!({
             "actor": self.actor,
             "key": self.key,
-            "user": self.subject,
             "cause": self.cause(),
             "request": request,
             "refusal": refusal,

@@ -1,9 +1,9 @@
 -- Posts all of `args.drafts` or records why not, unless the key has an outcome already.
--- Returns the entry of `args.user`.
+-- Returns the entry that is the actor's receipt.
 
 local refusals = key('refusals', args.actor)
 
-local entry = entry_for(args.user, args.cause)
+local entry = entry_for(args.actor, args.cause)
 if entry then
   return cjson.decode(entry[2][2]).request == args.request and entry or refuse('key_reused')
 end
@@ -28,4 +28,4 @@ end
 for _, draft in ipairs(args.drafts) do
   post(draft)
 end
-return entry_for(args.user, args.cause)
+return entry_for(args.actor, args.cause)
