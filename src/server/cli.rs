@@ -96,7 +96,7 @@ impl Command {
                 if !report.problems.is_empty() {
                     bail!("the ledger and the accounts disagree:\n{}", report.problems.join("\n"));
                 }
-                Ok(format!("All is in order: {} players, {} ledger entries.", report.players, report.entries))
+                Ok(format!("All is in order: {}.", report.summary))
             }
             Self::Backup { file } => {
                 Ok(format!("Saved {} to {}.", backup::save(store, &file).await?, file.display()))

@@ -2,7 +2,7 @@
 
 use axum::response::{IntoResponse, Response};
 use http::{HeaderValue, StatusCode, header};
-use redis::RedisError;
+use redis::{ErrorKind, RedisError};
 
 use crate::api::{ApiError, ErrorCode};
 
@@ -49,6 +49,10 @@ impl From<RedisError> for AppError {
         match (error.code(), error.detail().and_then(ErrorCode::from_name)) {
             (Some("REFUSED"), Some(code)) => code.into(),
             (Some("ERR" | "WRONGTYPE" | "REFUSED"), _) => Self::Internal(error.into()),
+            // Waiting will not make unreadable data readable.
+            _ if matches!(error.kind(), ErrorKind::Parse | ErrorKind::UnexpectedReturnType) => {
+                Self::Internal(error.into())
+            }
             _ => Self::Unavailable(error),
         }
     }

@@ -34,14 +34,18 @@ impl<T: Serialize> IntoResponse for Json<T> {
     }
 }
 
-/// The query string.
+/// The query string. A parameter with no value counts as absent, as a form's empty field means.
 pub(crate) struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
     type Rejection = AppError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> AppResult<Self> {
-        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        let given: Vec<&str> =
+            pairs.filter(|pair| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty())).collect();
+        let uri = format!("/?{}", given.join("&")).parse().map_err(|_| ErrorCode::BadRequest)?;
+        let query = axum::extract::Query::try_from_uri(&uri);
         Ok(Self(query.map_err(|rejection| ErrorCode::BadRequest.with(rejection.body_text()))?.0))
     }
 }

@@ -36,14 +36,13 @@ async fn page(
     Query(selection): Query<Selection>,
 ) -> AppResult<Json<Page>> {
     let limit = selection.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT);
-    let cursor = selection.cursor.filter(|cursor| !cursor.is_empty());
     let bad_cursor = || ErrorCode::BadRequest.with("A cursor is the `next` of an earlier page.");
-    let cursor = cursor.map(|cursor| Place::parse(&cursor).ok_or_else(bad_cursor)).transpose()?;
+    let cursor = selection.cursor.map(|cursor| Place::parse(&cursor).ok_or_else(bad_cursor)).transpose()?;
 
     let calendar = &caller.league.calendar;
-    let start_of = |date: Date| calendar.start_of(date).map(Place::before);
-    let start = selection.from.and_then(start_of);
-    let end = selection.to.and_then(|date| start_of(date.tomorrow().ok()?));
+    let start_of = |date: Date| Place::before(calendar.start_of(date));
+    let start = selection.from.map(start_of);
+    let end = selection.to.and_then(|date| date.tomorrow().ok()).map(start_of);
     let bound = |place: Option<Place>, open: &str| {
         place.map_or(open.into(), |place| format!("({}", place.sortable()))
     };

@@ -41,6 +41,7 @@ mod name;
 mod players;
 mod secret;
 mod store;
+mod summary;
 mod workers;
 
 pub use cli::run;

@@ -69,10 +69,13 @@ async fn announce(
     metrics: Option<SocketAddr>,
 ) -> anyhow::Result<()> {
     let local = listener.local_addr()?;
-    tracing::debug!(%local, instance = app.instance, "listening");
+    tracing::info!(%local, instance = app.instance, "listening");
     app.store.query::<()>(&Cmd::set(keys::ADDRESS, &app.address)).await.context("cannot write to Redis")?;
 
     let mut lines = vec![format!("SolveOnce is at {}", app.address)];
+    if app.address != format!("http://{local}") {
+        lines.push(format!("It listens on {local}"));
+    }
     if app.address.starts_with("http:") && !local.ip().is_loopback() {
         lines.push("Plain HTTP is unencrypted: anyone on this network can read passwords. An HTTPS proxy prevents that.".into());
     }

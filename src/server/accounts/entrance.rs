@@ -18,6 +18,9 @@ use crate::server::players::Player;
 use crate::server::state::App;
 use crate::server::{pages, sessions};
 
+/// A proxy would refuse a `Location` much longer than this.
+const MAX_TYPED_BYTES: usize = 3000;
+
 pub(crate) fn is_form(headers: &HeaderMap) -> bool {
     let content_type = headers.get(header::CONTENT_TYPE).map(|value| value.as_bytes());
     content_type.is_some_and(|value| value.starts_with(b"application/x-www-form-urlencoded"))
@@ -70,8 +73,12 @@ impl<T: Sync> Entrance<T> {
             (Ok(response), _) => response,
             (Err(error), None) => error.into_response(),
             (Err(error), Some(form)) => {
+                let mut back = format!("{page}?error={}", error.report().code.name());
                 let typed = serde_urlencoded::to_string(form).unwrap_or_default();
-                Redirect::to(&format!("{page}?error={}&{typed}", error.report().code.name())).into_response()
+                if (1..=MAX_TYPED_BYTES).contains(&typed.len()) {
+                    back.extend(["&", &typed]);
+                }
+                Redirect::to(&back).into_response()
             }
         }
     }

@@ -9,20 +9,5 @@ mod file;
 mod restore;
 mod save;
 
-use std::fmt;
-
 pub(crate) use restore::restore;
 pub(crate) use save::save;
-
-/// How much a backup holds.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Summary {
-    players: u64,
-    entries: u64,
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} players and {} ledger entries", self.players, self.entries)
-    }
-}

@@ -8,7 +8,6 @@ use redis::Cmd;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Summary;
 use super::file::{Reader, Record};
 use crate::server::accounts::DIRECTORY_LUA;
 use crate::server::friends::FRIENDSHIP_LUA;
@@ -16,6 +15,7 @@ use crate::server::league::{self, League};
 use crate::server::ledger::{self, Draft, LEDGER_LUA};
 use crate::server::secret;
 use crate::server::store::{Script, Store, keys};
+use crate::server::summary::Summary;
 
 /// About how many fields or entries one script call writes.
 const BATCH: usize = 1000;
@@ -57,10 +57,7 @@ pub(crate) async fn restore(store: &Store, path: &Path) -> anyhow::Result<Summar
     let mut finish = redis::pipe();
     finish.atomic().hset(keys::LEAGUE, "epoch", &secret::token()[..8]).hdel(keys::LEAGUE, "restoring");
     store.batch::<()>(&finish).await?;
-    Ok(Summary {
-        players: store.query(&Cmd::zcard(keys::DIRECTORY)).await?,
-        entries: ledger::length(store).await?,
-    })
+    Ok(Summary::new(store, ledger::length(store).await?).await?)
 }
 
 /// Removes whatever an empty league, or a restore that was cut short, has left.

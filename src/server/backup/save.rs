@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use anyhow::Context;
-use redis::Cmd;
 
-use super::Summary;
 use super::file::{Record, Writer};
 use crate::server::league::League;
 use crate::server::ledger;
 use crate::server::store::{Fields, Store, keys};
+use crate::server::summary::Summary;
 
 /// The hashes of the record, each before those that it refers to.
 const HASHES: [&str; 8] =
@@ -32,7 +31,7 @@ pub(crate) async fn save(store: &Store, path: &Path) -> anyhow::Result<Summary> 
             save_hashes(store, &mut file, found).await?;
         }
     }
-    let players = store.query(&Cmd::zcard(keys::DIRECTORY)).await?;
+    let summary = Summary::new(store, entries).await?;
 
     let mut reader = ledger::Reader::default();
     while let Some(batch) = reader.next(store, entries).await? {
@@ -41,7 +40,7 @@ pub(crate) async fn save(store: &Store, path: &Path) -> anyhow::Result<Summary> 
         }
     }
     file.finish(path).with_context(unwritable)?;
-    Ok(Summary { players, entries })
+    Ok(summary)
 }
 
 /// Writes hashes of any size, a part of each per round trip.

@@ -43,7 +43,7 @@ pub(super) async fn show(
     Ok(Json(HostedLeague {
         settings: LeagueSettings {
             name: league.name,
-            time_zone: league.time_zone,
+            time_zone: league.calendar.name().to_owned(),
             gifts: league.gifts,
             version: league.version,
         },
@@ -71,14 +71,14 @@ pub(super) async fn update(
     _: Host,
     Json(settings): Json<LeagueSettings>,
 ) -> AppResult<(Extension<Revision>, Json<Done>)> {
-    let time_zone = settings.time_zone.trim();
-    if Calendar::named(time_zone).is_none() {
-        return Err(ErrorCode::InvalidValue
-            .with("That is not a time zone. Try one like Europe/Oslo.")
-            .into());
-    }
+    let unknown = || ErrorCode::InvalidValue.with("That is not a time zone. Try one like Europe/Oslo.");
+    let calendar = Calendar::named(settings.time_zone.trim()).ok_or_else(unknown)?;
     let args = json!({
-        "fields": { "name": Name::parse(&settings.name)?.as_str(), "time_zone": time_zone, "gifts": settings.gifts.to_string() },
+        "fields": {
+            "name": Name::parse(&settings.name)?.as_str(),
+            "time_zone": calendar.name(),
+            "gifts": settings.gifts.to_string(),
+        },
         "version": settings.version,
     });
     Ok((Extension(Revision(UPDATE.run(&app.store, args).await?)), Json(Done {})))

@@ -14,6 +14,11 @@ impl Calendar {
         TimeZone::get(time_zone).ok().filter(|zone| !zone.is_unknown()).map(Self)
     }
 
+    /// The time zone's name, in its proper case.
+    pub fn name(&self) -> &str {
+        self.0.iana_name().unwrap_or("UTC")
+    }
+
     pub fn today(&self) -> Date {
         self.date_at(Timestamp::now())
     }
@@ -22,9 +27,10 @@ impl Calendar {
         self.0.to_datetime(time).date()
     }
 
-    /// The first moment of `date`, if timestamps reach that far.
-    pub fn start_of(&self, date: Date) -> Option<Timestamp> {
-        Some(date.to_zoned_datetime(self.0.clone()).ok()?.timestamp())
+    /// The first moment of `date`, or the nearest that timestamps reach.
+    pub fn start_of(&self, date: Date) -> Timestamp {
+        let nearest = if date.year() < 0 { Timestamp::MIN } else { Timestamp::MAX };
+        self.0.to_timestamp(date.into()).unwrap_or(nearest)
     }
 
     /// `time` in RFC 3339, to the second, as the league's clocks showed it.
@@ -55,7 +61,7 @@ mod tests {
     fn days_around_a_clock_change_have_23_and_25_hours() {
         let oslo = Calendar::named("Europe/Oslo").unwrap();
         let hours = |day: Date| {
-            let (start, end) = (oslo.start_of(day).unwrap(), oslo.start_of(day.tomorrow().unwrap()).unwrap());
+            let (start, end) = (oslo.start_of(day), oslo.start_of(day.tomorrow().unwrap()));
             end.duration_since(start).as_hours()
         };
         assert_eq!([hours(date(2027, 3, 28)), hours(date(2027, 10, 31))], [23, 25]);
@@ -64,10 +70,7 @@ mod tests {
     #[test]
     fn a_day_without_a_midnight_starts_when_its_clocks_do() {
         let santiago = Calendar::named("America/Santiago").unwrap();
-        assert_eq!(
-            santiago.format(santiago.start_of(date(2024, 9, 8)).unwrap()),
-            "2024-09-08T01:00:00-03:00"
-        );
+        assert_eq!(santiago.format(santiago.start_of(date(2024, 9, 8))), "2024-09-08T01:00:00-03:00");
     }
 
     #[test]

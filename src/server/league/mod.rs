@@ -25,7 +25,6 @@ pub(crate) struct League {
     /// Changes with a restore, which thereby disowns all older sessions and dedup records.
     pub epoch: String,
     pub name: String,
-    pub time_zone: String,
     pub calendar: Calendar,
     pub join_code: String,
     pub gifts: bool,
@@ -43,13 +42,11 @@ impl League {
         if fields.get::<bool>("restoring") || fields.get::<u32>("format") != FORMAT {
             return Err(ErrorCode::Unavailable.into());
         }
-        let time_zone: String = fields.get("time_zone");
         Ok(Self {
             id: fields.get("id"),
             epoch: fields.get("epoch"),
             name: fields.get("name"),
-            calendar: Calendar::named(&time_zone).unwrap_or(Calendar::UTC),
-            time_zone,
+            calendar: Calendar::named(&fields.get::<String>("time_zone")).unwrap_or(Calendar::UTC),
             join_code: fields.get("join_code"),
             gifts: fields.get("gifts"),
             hosted: fields.get("hosted"),
@@ -76,21 +73,22 @@ impl League {
 
     /// Loads the league for the first time, saying what is wrong if it is unfit for use.
     pub async fn open(store: &Store) -> anyhow::Result<Self> {
+        Self::open_inspected(store, &inspect(store).await?).await
+    }
+
+    /// Like [`Self::open`], for a command that would only mislead if it ran on a new, empty league.
+    pub async fn open_existing(store: &Store) -> anyhow::Result<Self> {
         let fields = inspect(store).await?;
+        ensure!(!fields.is_empty(), "there is no league here: use the server's DATA_DIR or REDIS_URL");
+        Self::open_inspected(store, &fields).await
+    }
+
+    async fn open_inspected(store: &Store, fields: &Fields) -> anyhow::Result<Self> {
         ensure!(
             !fields.get::<bool>("restoring"),
             "a restore has not finished: run `solveonce restore` again"
         );
         Ok(Self::load(store).await?)
-    }
-
-    /// Like [`Self::open`], for a command that would only mislead if it ran on a new, empty league.
-    pub async fn open_existing(store: &Store) -> anyhow::Result<Self> {
-        ensure!(
-            !inspect(store).await?.is_empty(),
-            "there is no league here: use the server's DATA_DIR or REDIS_URL"
-        );
-        Self::open(store).await
     }
 
     pub fn public(&self) -> api::League {
@@ -115,15 +113,19 @@ pub(crate) async fn inspect(store: &Store) -> anyhow::Result<Fields> {
     if policy.starts_with("allkeys") {
         bail!("this Redis may evict the ledger: change its maxmemory-policy from {policy} to noeviction");
     }
-    if setting("aof_enabled") == "0" {
-        tracing::warn!(
-            "this Redis loses recent writes if it crashes: set appendonly yes and appendfsync always"
-        );
-    }
+    ensure!(
+        setting("cluster_enabled") != "1",
+        "REDIS_URL needs one primary; only DEDUP_REDIS_URL can be a Cluster"
+    );
 
     let fields: Fields = store.query(&Cmd::hgetall(keys::LEAGUE)).await?;
     if !fields.is_empty() {
         check_format(fields.get("format"))?;
+    }
+    if setting("aof_enabled") == "0" {
+        tracing::warn!(
+            "this Redis loses recent writes if it crashes: set appendonly yes and appendfsync always"
+        );
     }
     Ok(fields)
 }

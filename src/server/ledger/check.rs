@@ -13,11 +13,11 @@ use crate::server::league::League;
 use crate::server::league::calendar::monday;
 use crate::server::players::{Player, Totals};
 use crate::server::store::{Fields, Store, keys};
+use crate::server::summary::Summary;
 
 /// What a check found.
 pub(crate) struct Report {
-    pub players: usize,
-    pub entries: u64,
+    pub summary: Summary,
     pub problems: Vec<String>,
 }
 
@@ -54,7 +54,7 @@ pub(crate) async fn check(store: &Store, league: &League) -> AppResult<Report> {
     if replay.gifts_in_transit != 0 {
         replay.problems.push(format!("gifts sent and received differ by {}", replay.gifts_in_transit));
     }
-    Ok(Report { players: users.len(), entries: replay.sequence, problems: replay.problems })
+    Ok(Report { summary: Summary::new(store, replay.sequence).await?, problems: replay.problems })
 }
 
 impl Replay {

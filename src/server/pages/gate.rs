@@ -8,7 +8,7 @@ use http::request::Parts;
 
 use crate::api::{Boot, Viewer};
 use crate::client::{safe_next, sign_in_url};
-use crate::server::error::{self, AppResult};
+use crate::server::error::{self, AppError, AppResult};
 use crate::server::guards::Peer;
 use crate::server::league::League;
 use crate::server::sessions::{Caller, Cookie, SetCookies};
@@ -33,8 +33,13 @@ pub(super) async fn identify(
     let (mut parts, body) = request.into_parts();
     match find_viewer(&app, peer, &mut parts).await {
         Ok(cookies) => (cookies, next.run(Request::from_parts(parts, body)).await).into_response(),
-        Err(failure) => error::respond(failure.report().code, Html(include_str!("unavailable.html"))),
+        Err(failure) => unavailable(failure),
     }
+}
+
+/// The page for when no other can be rendered.
+pub(crate) fn unavailable(failure: AppError) -> Response {
+    error::respond(failure.report().code, Html(include_str!("unavailable.html")))
 }
 
 async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<Option<SetCookies>> {

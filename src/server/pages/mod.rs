@@ -12,7 +12,7 @@ use leptos::config::{Env, LeptosOptions};
 use leptos::prelude::{provide_context, use_context};
 use leptos_axum::{LeptosRoutes, ResponseOptions};
 
-pub(crate) use gate::onward;
+pub(crate) use gate::{onward, unavailable};
 
 use self::in_process::InProcess;
 use super::state::App;

@@ -10,6 +10,7 @@ use crate::api::ErrorCode;
 use crate::protocol::header::EXPECTED_USER;
 use crate::server::error::AppResult;
 use crate::server::guards::Peer;
+use crate::server::pages;
 use crate::server::state::App;
 
 /// Lets only signed-in players through to the API, and tells them when their session ends.
@@ -37,10 +38,13 @@ pub(crate) async fn finish_logout(
     Extension(peer): Extension<Peer>,
     request: Request,
     next: Next,
-) -> AppResult<Response> {
+) -> Response {
     let Some(session) = app.cookies.read(request.headers(), Cookie::Ended) else {
-        return Ok(next.run(request).await);
+        return next.run(request).await;
     };
-    super::end(&app, &session).await?;
-    Ok((app.cookies.response(peer).clear(Cookie::Ended), next.run(request).await).into_response())
+    match super::end(&app, &session).await {
+        Ok(()) => (app.cookies.response(peer).clear(Cookie::Ended), next.run(request).await).into_response(),
+        Err(failure) if request.uri().path().starts_with("/api/") => failure.into_response(),
+        Err(failure) => pages::unavailable(failure),
+    }
 }

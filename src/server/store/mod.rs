@@ -9,6 +9,7 @@ mod script;
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use redis::aio::{ConnectionLike, MultiplexedConnection};
@@ -18,13 +19,16 @@ use redis::{
     RedisResult, Value,
 };
 use tokio::sync::Mutex;
+use tokio::time::timeout;
 
 pub(crate) use attach::{Attached, IfInUse};
 pub(crate) use fields::Fields;
 pub(crate) use script::Script;
 
-/// How long a command may take, connecting included, before the request is answered with 503.
-const TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a command may take before the request is answered with 503.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long connecting may take, and so how long each later request waits for a frozen server.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One shared connection, made when it is needed and replaced when it fails.
 ///
@@ -33,7 +37,12 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Clone)]
 pub(crate) struct Store {
     client: Arc<Client>,
-    connection: Arc<Mutex<Option<Arc<MultiplexedConnection>>>>,
+    connection: Arc<Mutex<Option<Arc<Connection>>>>,
+}
+
+struct Connection {
+    shared: MultiplexedConnection,
+    broken: AtomicBool,
 }
 
 impl Store {
@@ -70,28 +79,24 @@ impl Store {
     where
         F: Future<Output = RedisResult<T>>,
     {
-        let deadline = tokio::time::Instant::now() + TIMEOUT;
-        let timed_out = |_| io::Error::from(io::ErrorKind::TimedOut);
-        let connection = tokio::time::timeout_at(deadline, self.connect()).await.map_err(timed_out)??;
-        let result = tokio::time::timeout_at(deadline, request((*connection).clone())).await;
-        let result = result.unwrap_or_else(|elapsed| Err(timed_out(elapsed).into()));
-        let broken =
-            result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY"));
-        // Whoever holds the lock is connecting anew, or will meet the same failure.
-        if broken && let Ok(mut current) = self.connection.try_lock() {
-            current.take_if(|current| Arc::ptr_eq(current, &connection));
+        let timed_out = |elapsed| Err(io::Error::from(elapsed).into());
+        let connection = timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(io::Error::from)??;
+        let result =
+            timeout(COMMAND_TIMEOUT, request(connection.shared.clone())).await.unwrap_or_else(timed_out);
+        if result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY")) {
+            connection.broken.store(true, Ordering::Relaxed);
         }
         result
     }
 
-    async fn connect(&self) -> RedisResult<Arc<MultiplexedConnection>> {
+    async fn connect(&self) -> RedisResult<Arc<Connection>> {
         let mut current = self.connection.lock().await;
-        if let Some(connection) = &*current {
+        if let Some(connection) = current.as_ref().filter(|current| !current.broken.load(Ordering::Relaxed)) {
             return Ok(connection.clone());
         }
         let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
-        Ok(current.insert(Arc::new(connection)).clone())
+        let shared = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        Ok(current.insert(Arc::new(Connection { shared, broken: AtomicBool::new(false) })).clone())
     }
 }
 

@@ -10,14 +10,15 @@ use anyhow::{Context, anyhow, bail, ensure};
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::Store;
 use crate::server::secret;
 
 const PROGRAMS: [&str; 2] = ["redis-server", "valkey-server"];
 const POLL: Duration = Duration::from_millis(20);
-const LEFTOVER_PATIENCE: Duration = Duration::from_secs(20);
+/// How long a server gets to stop.
+const STOP_PATIENCE: Duration = Duration::from_secs(20);
 const RESTART_PAUSE: Duration = Duration::from_millis(250);
 /// A Unix socket's path has little more room than this.
 const MAX_SOCKET_PATH: usize = 100;
@@ -67,7 +68,7 @@ impl DataFolder {
 
     /// Locks the log. The server inherits the lock with its output, so two never share the folder.
     async fn lock_log(&self, store: &Store) -> anyhow::Result<File> {
-        let deadline = Instant::now() + LEFTOVER_PATIENCE;
+        let deadline = Instant::now() + STOP_PATIENCE;
         while Instant::now() < deadline {
             if let Some(log) = self.lock("redis.log")? {
                 log.set_len(0)?;
@@ -169,6 +170,12 @@ impl Launcher {
             }
         }
         server.tether = None;
-        let _ = server.process.wait().await;
+        // Every acknowledged write is on the disk already, so killing it loses nothing.
+        if timeout(STOP_PATIENCE, server.process.wait()).await.is_err() {
+            let _ = server.process.kill().await;
+        }
+        if let Some(short) = self.folder.socket.parent().filter(|&parent| parent != self.folder.path) {
+            let _ = fs::remove_dir(short);
+        }
     }
 }
