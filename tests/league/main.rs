@@ -2,4 +2,23 @@
 
 mod support;
 
+mod access;
+mod accounts;
+mod backups;
+mod formats;
+mod friends;
+mod gifts;
+mod guards;
+mod hosting;
+mod ledger;
+mod outages;
+mod profile;
+mod puzzles;
+mod rewards;
+mod sessions;
+mod sign_in_limits;
+mod standings;
 mod starting;
+mod storms;
+mod telemetry;
+mod windows;

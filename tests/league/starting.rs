@@ -120,7 +120,9 @@ async fn a_data_folder_may_have_any_name_and_is_private() {
         app.stop(0).await.ok();
 
         assert!(app.run(&["check"]).await.ok().contains("1 player"), "{name}");
-        assert_eq!(fs::metadata(app.data_dir()).unwrap().permissions().mode() & 0o077, 0);
+        for folder in [app.data_dir(), &app.data_dir().join("appendonlydir")] {
+            assert_eq!(fs::metadata(folder).unwrap().permissions().mode() & 0o077, 0);
+        }
     }
 }
 
@@ -164,6 +166,25 @@ async fn a_redis_that_may_evict_the_ledger_is_refused() {
     let app = TestApp::with().redis_config("maxmemory-policy allkeys-lru").prepare().await;
     app.run(&[]).await.refused("maxmemory-policy from allkeys-lru to noeviction");
     assert_eq!(app.query::<u64>(&["DBSIZE"]).await, 0);
+}
+
+#[tokio::test]
+async fn a_cluster_is_refused_for_the_leagues_data() {
+    let app = TestApp::with().redis_config("cluster-enabled yes\ncluster-port {spare_port}").prepare().await;
+    app.run(&[]).await.refused("REDIS_URL needs one primary");
+}
+
+#[tokio::test]
+async fn instances_can_share_a_port() {
+    let mut app = TestApp::with().instances(2).env("SHARE_PORT", "true").prepare().await;
+    app.launch(0).await;
+    let first = app.visitor().get("/readyz").await;
+    app.set_env("PORT", app.url().rsplit(':').next().unwrap());
+    app.launch(1).await;
+
+    app.stop(0).await.ok();
+    let second = app.visitor().on(1).get("/readyz").await;
+    assert!(second.status == 200 && second.header("x-instance") != first.header("x-instance"));
 }
 
 #[tokio::test]

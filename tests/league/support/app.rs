@@ -8,7 +8,7 @@ use redis::FromRedisValue;
 use tempfile::TempDir;
 
 use super::process::{Process, Ran};
-use super::{Player, Redis};
+use super::{Player, Redis, utc_hour};
 
 /// Where each instance listens at present; `None` while it is down.
 pub(super) type Addresses = Arc<Mutex<Vec<Option<String>>>>;
@@ -68,7 +68,8 @@ impl Setup {
             data_dir: data_dir.clone(),
         };
         app.set_env("PORT", "0");
-        app.set_env("TZ", "UTC");
+        // A league takes the machine's time zone. In this one it is noon, so no test meets midnight.
+        app.set_env("TZ", &format!("Etc/GMT{:+}", utc_hour() - 12));
         app.set_env("DATA_DIR", data_dir.to_str().unwrap());
         app.env.extend(app.redis.as_ref().map(|redis| ("REDIS_URL".into(), redis.url())));
         app.env.extend(self.env);
@@ -192,10 +193,18 @@ impl TestApp {
     }
 
     /// Every key of the league's Redis, with its content.
-    pub async fn snapshot(&self) -> BTreeMap<String, Vec<u8>> {
+    pub async fn snapshot(&self) -> BTreeMap<String, String> {
         let mut snapshot = BTreeMap::new();
         for key in self.query::<Vec<String>>(&["KEYS", "*"]).await {
-            snapshot.insert(key.clone(), self.query(&["DUMP", &key]).await);
+            let content = match self.query::<String>(&["TYPE", &key]).await.as_str() {
+                "hash" => format!("{:?}", self.query::<BTreeMap<String, String>>(&["HGETALL", &key]).await),
+                "zset" => {
+                    self.query::<Vec<String>>(&["ZRANGE", &key, "0", "-1", "WITHSCORES"]).await.join(" ")
+                }
+                "stream" => format!("{:?}", self.query::<redis::Value>(&["XRANGE", &key, "-", "+"]).await),
+                _ => String::from_utf8_lossy(&self.query::<Vec<u8>>(&["GET", &key]).await).into(),
+            };
+            snapshot.insert(key, content);
         }
         snapshot
     }

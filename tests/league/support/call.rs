@@ -5,7 +5,7 @@ use std::pin::Pin;
 use http::{HeaderMap, HeaderName, Method};
 use serde_json::Value;
 
-use super::{Player, new_key};
+use super::{Player, new_key, until};
 
 /// A request. Awaiting it sends it.
 #[derive(Clone)]
@@ -53,7 +53,24 @@ impl Call {
 
     /// A copy of this request, for another instance.
     pub fn on(&self, instance: usize) -> Self {
-        Self { from: self.from.on(instance), ..self.clone() }
+        self.from(&self.from.on(instance))
+    }
+
+    /// A copy of this request, for another browser to send.
+    pub fn from(&self, player: &Player) -> Self {
+        Self { from: player.clone(), ..self.clone() }
+    }
+
+    /// Sends it again and again, to each of `instances` in turn, until one says how it ended.
+    pub async fn settle(self, instances: usize) -> Reply {
+        let (mut instance, mut reply) = (self.from.instance, None);
+        until(&format!("{} is answered", self.path), async || {
+            reply = self.on(instance).attempt().await.filter(|reply| reply.status != 503);
+            instance = (instance + 1) % instances;
+            reply.is_some()
+        })
+        .await;
+        reply.unwrap()
     }
 
     /// Sends it, and returns as soon as the headers arrive. `None` if they do not.

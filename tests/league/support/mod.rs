@@ -19,6 +19,9 @@ pub use proxy::Proxy;
 pub use redis_server::Redis;
 pub use serde_json::{Value, json};
 
+/// The `redis.conf` of a Redis that loses nothing when it is killed.
+pub const DURABLE: &str = "appendonly yes\nappendfsync always";
+
 /// Long enough for a busy machine. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -34,6 +37,10 @@ pub async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {
 /// Sends requests at the same time.
 pub async fn all(calls: impl IntoIterator<Item = Call>) -> Vec<Reply> {
     join_all(calls.into_iter().map(Call::into_future)).await
+}
+
+pub fn utc_hour() -> i8 {
+    jiff::Timestamp::now().in_tz("UTC").unwrap().hour()
 }
 
 /// A new idempotency key.

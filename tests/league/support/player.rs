@@ -21,7 +21,7 @@ pub struct Player {
     pub(super) http: reqwest::Client,
     cookies: Arc<Mutex<BTreeMap<String, String>>>,
     addresses: Addresses,
-    instance: usize,
+    pub(super) instance: usize,
     redis_url: String,
 }
 
