@@ -53,6 +53,9 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("DELETE", "/api/friends/requests/{id}", Players(200)),
     ("DELETE", "/api/friends/{id}", Players(200)),
     ("GET", "/api/requests/{id}", Players(200)),
+    ("GET", "/api/flow/counter", Players(200)),
+    ("POST", "/api/flow/counter", Players(200)),
+    ("POST", "/api/flow/brief-counter", Players(200)),
     ("GET", "/api/host/league", Hosts),
     ("PUT", "/api/host/league", Hosts),
     ("GET", "/api/host/players", Hosts),
@@ -71,8 +74,11 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/friends", Players(200)),
     ("GET", "/profile", Players(200)),
     ("GET", "/host", Players(200)),
+    ("GET", "/flow", Players(200)),
+    // Last, since they end sign-ins.
+    ("POST", "/api/auth/expire-soon", Players(204)),
+    ("POST", "/api/auth/expire-token", Players(204)),
     ("POST", "/api/auth/refresh", Open(401)),
-    // Last, since it clears the banned player's cookies.
     ("POST", "/api/auth/logout", Open(204)),
 ];
 
@@ -98,10 +104,10 @@ async fn no_route_gives_or_changes_what_is_not_the_callers() {
     let body = json!({
         "answer": owner.solution(&puzzle).await, "grid": puzzle["givens"], "to": "Nobody", "amount": 1,
         "display_name": "Other", "banned": true, "points": 1, "reason": "None", "player": owner.id,
-        "token": "a guess", "current": "a guess", "password": "another guess", "code": "",
+        "token": "a guess", "current": "a guess", "password": "another guess", "code": "", "by": 1,
     });
     let owners_view = async || {
-        let paths = ["/api/me", "/api/puzzles/next", "/api/rewards", "/api/friends"];
+        let paths = ["/api/me", "/api/puzzles/next", "/api/rewards", "/api/friends", "/api/flow/counter"];
         join_all(paths.map(|path| owner.read(path))).await
     };
     let before = owners_view().await;
@@ -157,7 +163,8 @@ async fn the_table_and_the_manual_list_every_route() {
     routed.retain(|path| !["/api/{*unknown}", "/metrics"].contains(&path.as_str()));
     assert_eq!(routed, ROUTES.iter().map(|(_, route, _)| route.to_string()).collect());
 
-    let (app, manual) = (TestApp::start().await, fs::read_to_string("docs/api.md").unwrap());
+    let manual = ["docs/api.md", "docs/flow.md"].map(|page| fs::read_to_string(page).unwrap()).concat();
+    let app = TestApp::start().await;
     let host = app.host().await;
     for route in routed.iter().filter(|route| route.starts_with("/api/")) {
         let listed: BTreeSet<&str> = ROUTES.iter().filter(|row| row.1 == route).map(|row| row.0).collect();

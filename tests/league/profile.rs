@@ -45,7 +45,8 @@ async fn the_chart_follows_the_score_and_not_the_balance() {
 #[tokio::test]
 async fn a_name_stays_text_in_a_page() {
     let app = TestApp::start().await;
-    let player = app.player("</script><img src=x>").await;
+    let (host, player) = tokio::join!(app.host(), app.player("</script><img src=x>"));
+    host.set_league("name", "</title><img src=x>").await;
     player.earn_points().await;
     for page in ["/profile", "/leaderboard"] {
         let html = player.get(page).await.body;
