@@ -130,3 +130,17 @@ test("a host's reset link lets a player back in", async ({ host: { page }, newPl
   await expect(pupil.page).toHaveURL("/play");
   expect((await pupil.me()).id).toBe(pupil.id);
 });
+
+test("a large league's players come in pages", async ({ page, host, request }) => {
+  for (let index = 10; index < 60; index++) {
+    await request.post("/api/auth/register", { data: { name: `Newcomer ${index}`, password: PASSWORD } });
+  }
+  await visit(page, "/host");
+  const rows = page.getByTestId("host-player");
+  await expect(rows).toHaveCount(50);
+  await page.getByTestId("page-next").click();
+  await expect(rows).toHaveText([new RegExp(`^${host.name}`)]);
+  await expect(rows).toBeInViewport();
+  await page.getByTestId("page-first").click();
+  await expect(rows).toHaveCount(50);
+});

@@ -1,6 +1,7 @@
 // The frame around every page.
 
-import { expect, test, visit } from "../support";
+import { expect, ownServerTest, test, visit } from "../support";
+import { populate } from "../support/league";
 
 test("the navigation reaches each page without a reload", { tag: "@phone" }, async ({ player: { page } }) => {
   await visit(page, "/history");
@@ -47,5 +48,27 @@ test("each list says that it is loading, and that it has failed", async ({ playe
     await expect(page.getByText("Loading…")).toBeVisible();
     await refuse();
     await expect(page.getByTestId("read-error")).toHaveText(`No ${name} today.`);
+  }
+});
+
+ownServerTest("each page's content is in its first HTML", async ({ page, player, newPlayer, server }) => {
+  await populate(server, player, newPlayer);
+  const contents = {
+    "/rewards": ["reward-row", "streak"],
+    "/history": ["history-row"],
+    "/leaderboard": ["leaderboard-row"],
+    "/friends": ["friend-row"],
+    "/profile": ["profile-chart", "profile-name"],
+    "/host": ["host-qr-code", "host-player"],
+  };
+  for (const [path, testIds] of Object.entries(contents)) {
+    // Many at once, so that a page's reads finish in different orders.
+    for (const response of await Promise.all(Array.from({ length: 20 }, () => page.request.get(path)))) {
+      const html = await response.text();
+      for (const testId of testIds) expect(html, path).toContain(`data-testid="${testId}"`);
+      expect(html, path).toContain('data-testid="balance">32<');
+      expect(html, path).toContain('href="/host"');
+      expect(html, path).not.toContain("Loading…");
+    }
   }
 });

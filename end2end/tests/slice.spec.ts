@@ -42,7 +42,10 @@ async function claimAndLoseTheResponse(page: Page): Promise<void> {
     });
   });
   await browser.send("Fetch.enable", {
-    patterns: ["*/claim", "*/api/requests/*"].map((urlPattern) => ({ urlPattern, requestStage: "Response" })),
+    patterns: [
+      { urlPattern: "*/claim", requestStage: "Response" },
+      { urlPattern: "*/api/requests/*", requestStage: "Response" },
+    ],
   });
 
   await page.getByTestId("reward-claim").dblclick();
