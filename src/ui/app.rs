@@ -17,8 +17,9 @@ use crate::api::Boot;
 pub fn App() -> impl IntoView {
     provide_meta_context();
     let boot = SharedValue::new(expect_context::<Boot>).into_inner();
-    let league = RwSignal::new(boot.league.clone());
-    provide_context(league);
+    // Counted, not in the arena: the server formats the title when the request's arena is no longer active.
+    let league = ArcRwSignal::new(boot.league.clone());
+    provide_context(RwSignal::from(league.clone()));
     provide_context(boot);
     provide_connection();
 
