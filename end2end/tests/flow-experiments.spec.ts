@@ -33,8 +33,7 @@ test.describe("an experiment", () => {
   test("recovers a lost response without sending again", async ({ page }) => {
     await start(page, "lose");
     await expectCounted(page, 0, 1);
-    expect(await drawn(page)).toMatch(`PENDING > IN_FLIGHT > ${POST} > lock the key > run > `);
-    expect(await drawn(page)).toMatch(`no response > UNKNOWN > ${FOUND}`);
+    expect(await drawn(page)).toMatch(`PENDING > IN_FLIGHT > ${POST} > ${RUN} > no response > UNKNOWN > ${FOUND}`);
     expect(await attempts(page, "answer")).toEqual(["no response", "completed"]);
   });
 
@@ -145,6 +144,8 @@ ownServerTest.describe("with a short warning", () => {
     await visit(page, "/flow");
     await start(page, "warning");
     await expect(page.getByTestId("session-expired")).toBeVisible();
-    expect((await page.request.post("/api/auth/refresh")).status()).toBe(401);
+    // The page's countdown errs on the early side, by up to a second.
+    const refresh = () => page.request.post("/api/auth/refresh", { headers: { "X-Background": "1" } });
+    await expect.poll(async () => (await refresh()).status(), { timeout: 3000 }).toBe(401);
   });
 });

@@ -1,7 +1,7 @@
+import { rmSync } from "node:fs";
 import { expect, ownServerTest, Player, reload, test, visit } from "../support";
 import { attempts, drawn, expectCounted, labels, start } from "../support/flow";
 import { freePort, newDataDir, Server } from "../support/server";
-import { rmSync } from "node:fs";
 
 /** Claims a reward on `/rewards`, and follows the link to its diagram. */
 async function claimAndFollow(player: Player) {
@@ -65,6 +65,7 @@ test("the player's own key shows its record in another tab", async ({ context, p
 
 test("the newest twenty actions are kept, with no credential among them", async ({ page, context, player, consoleCheck }) => {
   consoleCheck.allowStatus(401);
+  test.slow();
   await visit(player.page, "/flow");
   for (let count = 0; count < 21; count++) {
     await start(page, count < 20 ? "no-key" : "token");

@@ -190,15 +190,19 @@ impl Sequence<'_> {
 
     /// A look-up has found a record, so the write that got no response did arrive and run.
     fn explain(&mut self, has_ended: bool) {
+        let mut lost = None;
         if let Some(index) = self.unexplained.take().filter(|index| *index < self.asked) {
             self.rows[index].to = Lane::Layer;
             self.rows.insert(index + 1, lock());
             self.rows.insert(index + 2, run());
             (self.asked, self.is_locked) = (self.asked + 2, true);
+            lost = Some(index + 3).filter(|next| self.rows[*next].label == "no response");
         }
         if has_ended && mem::take(&mut self.is_locked) {
-            self.rows.insert(self.asked, respond());
-            self.rows.insert(self.asked + 1, self.settle(200));
+            // All that is known is that it ended before this look-up.
+            let place = lost.unwrap_or(self.asked);
+            self.rows.insert(place, respond());
+            self.rows.insert(place + 1, self.settle(200));
         }
     }
 
