@@ -3,9 +3,10 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, ownServerTest, submit, test, visit } from "../support";
+import { expectCounted, start } from "../support/flow";
 import { populate } from "../support/league";
 
-const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/profile", "/host"];
+const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/host"];
 
 async function expectAccessible(page: Page): Promise<void> {
   for (const colorScheme of ["light", "dark"] as const) {
@@ -39,6 +40,17 @@ test("the pages before signing in", { tag: "@phone" }, async ({ page }) => {
 test("a new player's pages", async ({ player: { page }, consoleCheck }) => {
   consoleCheck.allowStatus(404);
   for (const path of [...LISTS, "/host?token=any", "/nowhere"]) await expectGoodPage(page, path);
+});
+
+test("the Flow page's diagram and attempts", { tag: "@phone" }, async ({ player: { page }, consoleCheck }) => {
+  consoleCheck.allowStatus(409);
+  await visit(page, "/flow");
+  await start(page, "reuse");
+  await expectCounted(page, 0, 1);
+  await start(page, "lose");
+  await expectCounted(page, 1, 2);
+  await page.getByText("Every attempt").click();
+  await expectAccessible(page);
 });
 
 ownServerTest("a busy league's pages and dialogs", { tag: "@phone" }, async ({ page, player, newPlayer, server }) => {

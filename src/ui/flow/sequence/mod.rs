@@ -85,12 +85,12 @@ pub(super) fn rows(action: &Action) -> Vec<Row> {
                 sequence.send(attempt, reply, run.len(), is_replay, at);
             }
             Event::Answered(_) => {
-                // Their order is the story's and not the clock's, so they share the time of the first.
-                let mut at = at;
+                // Their order is the story's and not the clock's, so only a lone reply has a time.
+                let at = at.filter(|_| run.len() == 1);
                 for replies in group(run) {
                     last_reply = Some(replies[0]);
                     if let Some((attempt, _)) = exchanges.iter().find(|(own, _)| own.id == replies[0].id) {
-                        sequence.answer(attempt, &replies, at.take());
+                        sequence.answer(attempt, &replies, at);
                     }
                 }
             }
