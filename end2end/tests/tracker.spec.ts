@@ -234,3 +234,33 @@ test("a refusal that arrives after its page has gone is shown in the tray", asyn
   await page.getByTestId("tray-dismiss").click();
   await expect(page.getByTestId("tray-row")).toBeHidden();
 });
+
+test("a write that the league keeps turning away says why, and can be given up", async ({ page, player, consoleCheck }) => {
+  consoleCheck.allowStatus(403);
+  const { points } = await openReward(player);
+  await page.route(CLAIM, async (route) => {
+    const headers = { ...(await route.request().allHeaders()), "sec-fetch-site": "cross-site" };
+    await route.fulfill({ response: await route.fetch({ headers }) });
+  });
+  await page.getByTestId("reward-claim").click();
+  await expect(statusIn(page, "UNKNOWN")).toHaveText("Requests from other sites are refused.");
+
+  await page.getByTestId("tray-give-up").click();
+  await expect(statusIn(page, "FAILED")).toContainText("Given up");
+  await page.unroute(CLAIM);
+  await page.getByTestId("reward-claim").click();
+  await expectPaidOnce(player, points);
+});
+
+test("a tab stops waiting for a record that another has removed", async ({ page, context, player }) => {
+  await openReward(player);
+  const other = await context.newPage();
+  await visit(other, "/leaderboard");
+  await context.setOffline(true);
+  await page.getByTestId("reward-claim").click();
+  await expect(page.getByTestId("tray-row")).toContainText("Waiting for a connection");
+
+  await other.evaluate(() => localStorage.clear());
+  await expect(page.getByTestId("tray-row")).toBeHidden();
+  await expect(page.getByTestId("reward-claim")).toBeEnabled();
+});

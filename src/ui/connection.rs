@@ -26,8 +26,18 @@ pub struct Connection {
     pub session: Session,
     /// Fires when what the page shows may be out of date.
     pub(super) stale: ArcTrigger,
+    /// Fires when another tab has changed the storage.
+    pub(super) storage_changed: ArcTrigger,
     /// The requests whose status is on the page, outside the tray.
     pub(super) on_page: ArcRwSignal<Vec<IdempotencyKey>>,
+}
+
+impl Connection {
+    /// Whether no end of `record` will ever be heard of here, as when another tab has settled it and cleaned
+    /// it away while this one slept.
+    pub(super) fn has_lost(&self, record: &Record) -> bool {
+        !record.state.is_settled() && self.tracker.get(&record.key).is_none()
+    }
 }
 
 /// Every request from the browser leaves through this.
@@ -108,5 +118,8 @@ fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection 
     tracker.subscribe(reread).forever();
     let online = stale.clone();
     window_event_listener_untyped("online", move |_| online.notify());
-    Connection { tracker, session, stale, on_page: ArcRwSignal::default() }
+    let storage_changed = ArcTrigger::new();
+    let changed = storage_changed.clone();
+    window_event_listener_untyped("storage", move |_| changed.notify());
+    Connection { tracker, session, stale, storage_changed, on_page: ArcRwSignal::default() }
 }

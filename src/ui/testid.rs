@@ -83,6 +83,7 @@ testids! {
     TRAY_ROW "tray-row",
     TRAY_SEND "tray-send",
     TRAY_CANCEL "tray-cancel",
+    TRAY_GIVE_UP "tray-give-up",
     TRAY_DISMISS "tray-dismiss",
     READ_ERROR "read-error",
     READ_RETRY "read-retry",

@@ -27,6 +27,7 @@ pub fn Tray() -> impl IntoView {
         let subscription = connection.tracker.subscribe(move |record| rows.follow(connection, record));
         on_cleanup(move || drop(subscription));
     });
+    Effect::new(move || connection().into_iter().for_each(|connection| rows.drop_lost(connection)));
     let keys = move || rows.0.with(|rows| rows.iter().map(|row| row.key.clone()).collect::<Vec<_>>());
     view! {
         <section class="tray" aria-label="Unfinished actions" aria-live="polite" data-testid=testid::TRAY>
@@ -56,6 +57,14 @@ impl Rows {
                 let unsettled = move || connection.tracker.get(&key).filter(|now| !now.state.is_settled());
                 set_timeout(move || unsettled().iter().for_each(|record| self.put(record)), GRACE);
             }
+        }
+    }
+
+    fn drop_lost(self, connection: &Connection) {
+        connection.storage_changed.track();
+        if self.0.with_untracked(|rows| rows.iter().any(|row| connection.has_lost(row))) {
+            self.0.update(|rows| rows.retain(|row| !connection.has_lost(row)));
+            connection.stale.notify();
         }
     }
 
@@ -89,7 +98,7 @@ fn row(rows: Rows, key: IdempotencyKey) -> Option<AnyView> {
     // A memo, so that a retry does not rebuild the button under the player's finger.
     let standing = Memo::new(move |_| {
         let Record { state, wait, .. } = record.get();
-        (state, wait.filter(|wait| matches!(wait, Wait::Consent | Wait::Recovery)))
+        (state, wait.filter(|wait| matches!(wait, Wait::Consent | Wait::Permission | Wait::Recovery)))
     });
     let buttons = move || {
         let (state, wait) = standing.get();
@@ -101,6 +110,11 @@ fn row(rows: Rows, key: IdempotencyKey) -> Option<AnyView> {
             RequestState::Pending => Some(button("Cancel", testid::TRAY_CANCEL, cancel)),
             RequestState::Failed => {
                 Some(button("Dismiss", testid::TRAY_DISMISS, |_, rows, key| rows.remove(key)))
+            }
+            _ if wait == Some(Wait::Permission) => {
+                Some(button("Give up", testid::TRAY_GIVE_UP, |connection, _, key| {
+                    _ = connection.tracker.give_up(key)
+                }))
             }
             _ => None,
         };

@@ -134,6 +134,10 @@ fn followed_record() -> RwSignal<Option<Record>> {
             });
         });
         on_cleanup(move || drop(subscription));
+        Effect::new(move || {
+            connection.storage_changed.track();
+            followed.maybe_update(|record| record.take_if(|record| connection.has_lost(record)).is_some());
+        });
     }
     followed
 }
@@ -163,6 +167,9 @@ pub(super) fn status_words(record: &Record) -> String {
         (RequestState::Completed, _) => "Saved",
         (_, Some(Wait::Connection)) => "Waiting for a connection",
         (_, Some(Wait::Answer)) => "Waiting for the league to answer",
+        (_, Some(Wait::Permission)) => {
+            record.objection.as_ref().map_or("The league does not allow this", |error| error.message.as_str())
+        }
         (_, Some(Wait::SignIn)) => "Waiting for you to sign in",
         (_, Some(Wait::Consent)) => "Not sent yet",
         (_, Some(Wait::Recovery)) => "Still no answer. Nothing is lost.",

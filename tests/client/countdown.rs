@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use solveonce::client::{Phase, SessionEvent};
+use solveonce::client::{CallError, Phase, SessionEvent};
 
 use crate::support::{Device, Fault, Tab, pass};
 
@@ -116,6 +116,19 @@ async fn staying_is_not_lost_in_an_automatic_refresh() {
     device.network.plan([Fault::Delay(3)]);
     let (automatic, stayed) = tokio::join!(tab.session.refresh(), tab.session.stay_signed_in());
     assert_eq!((automatic, stayed, tab.session.phase()), (Ok(()), Ok(()), Phase::Active));
+}
+
+#[tokio::test(start_paused = true)]
+async fn staying_after_the_end_returns_even_while_a_refresh_hangs() {
+    let device = Device::new();
+    let tab = device.open();
+    device.network.plan([Fault::Hang]);
+    let stay_too_late = async {
+        tab.session.expire();
+        tab.session.stay_signed_in().await
+    };
+    let (_, stayed) = tokio::join!(tab.session.refresh(), stay_too_late);
+    assert_eq!(stayed, Err(CallError::SessionEnded));
 }
 
 #[tokio::test(start_paused = true)]

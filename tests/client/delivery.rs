@@ -10,7 +10,7 @@ use crate::support::{Device, Fault, Tab, error, order, pass, with_header};
 
 const ORDERS: &str = "/api/orders";
 
-fn ordering(faults: impl IntoIterator<Item = Fault>) -> (Device, Tab, Record) {
+pub fn ordering(faults: impl IntoIterator<Item = Fault>) -> (Device, Tab, Record) {
     let device = Device::new();
     device.network.plan(faults);
     let tab = device.open();
@@ -100,7 +100,7 @@ async fn the_apis_refusal_fails_it_also_when_it_is_recovered() {
 #[tokio::test(start_paused = true)]
 async fn no_other_answer_settles_it() {
     let page = |status| Response::new(status, "<h1>Guest Wi-Fi</h1>");
-    let others = [200, 400, 404, 413].into_iter().flat_map(|status| {
+    let others = [200, 400, 403, 404, 410, 413].into_iter().flat_map(|status| {
         let json = error(status, "proxy", "From the proxy.");
         let own_id = with_header(json.clone(), "x-request-id", "the-proxys-own");
         [
@@ -110,8 +110,9 @@ async fn no_other_answer_settles_it() {
             Fault::Intercept(own_id),
         ]
     });
-    let passing = [403, 408, 429, 500, 503].map(|status| Fault::Answer(error(status, "later", "Later.")));
-    for fault in others.chain(passing) {
+    let passing = [408, 429, 500, 503].map(|status| Fault::Answer(error(status, "later", "Later.")));
+    let gateway = Fault::Intercept(error(401, "proxy", "Unauthorized"));
+    for fault in others.chain(passing).chain([gateway]) {
         let (device, tab, record) = ordering(repeat_n(fault.clone(), 5));
         pass(1).await;
         assert_eq!(tab.standing(&record), (Unknown, Some(Wait::Answer)), "{fault:?}");

@@ -12,3 +12,4 @@ mod retries;
 mod storage;
 mod storm;
 mod support;
+mod turned_away;

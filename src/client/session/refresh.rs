@@ -28,7 +28,10 @@ impl Session {
     pub async fn stay_signed_in(&self) -> Result<(), CallError> {
         // An automatic refresh would not move the deadline, so it is waited out and not joined.
         while self.state().refreshing.is_some() {
-            let _ = self.refresh().await;
+            // Once the session has ended, this returns without yielding, and the loop would hold the page.
+            if self.refresh().await == Err(CallError::SessionEnded) {
+                return Err(CallError::SessionEnded);
+            }
         }
         self.join_refresh(false).await?;
         self.update(|state| state.requested_warning = None);

@@ -7,17 +7,26 @@ use futures_util::StreamExt;
 
 use super::exchange::Setback;
 use super::{Intent, KeyParams, Outcome, Record, RequestState, Tracker, TrackerError, Wait};
-use crate::client::{ErrorBody, RetryPolicy, lock};
+use crate::client::{ErrorBody, Response, RetryPolicy, lock};
 use crate::protocol::IdempotencyKey;
 
 /// This page's part in an unsettled request.
 pub(super) struct Delivery {
     pub key: IdempotencyKey,
     pub wait: Option<Wait>,
+    /// The error in the latest answer.
+    error: Option<ErrorBody>,
     /// Cuts the task's pause short. Present while there is a task.
     nudge: Option<mpsc::UnboundedSender<()>>,
     /// Dropped when the task ends.
     watchers: Vec<oneshot::Sender<()>>,
+}
+
+impl Delivery {
+    /// The record's wait and objection.
+    pub fn standing(&self) -> (Option<Wait>, Option<ErrorBody>) {
+        (self.wait, self.error.clone().filter(|_| self.wait == Some(Wait::Permission)))
+    }
 }
 
 impl Tracker {
@@ -78,7 +87,19 @@ impl Tracker {
         if self.get(key).ok_or(TrackerError::NotFound)?.state != RequestState::Pending {
             return Err(TrackerError::AlreadySent);
         }
-        let error = ErrorBody { code: "cancelled".into(), message: "Cancelled. Nothing was sent.".into() };
+        self.fail(key, "cancelled", "Cancelled. Nothing was sent.")
+    }
+
+    /// Fails a request that waits for [permission](Wait::Permission), with the error code `given_up`.
+    pub fn give_up(&self, key: &IdempotencyKey) -> Result<Record, TrackerError> {
+        if self.get(key).ok_or(TrackerError::NotFound)?.wait != Some(Wait::Permission) {
+            return Err(TrackerError::NotTurnedAway);
+        }
+        self.fail(key, "given_up", "Given up. If an earlier try got through, it still counts.")
+    }
+
+    fn fail(&self, key: &IdempotencyKey, code: &str, message: &str) -> Result<Record, TrackerError> {
+        let error = ErrorBody { code: code.into(), message: message.into() };
         self.update_state(key, RequestState::Failed, Outcome { error: Some(error), ..Outcome::default() })
     }
 
@@ -103,7 +124,6 @@ impl Tracker {
         if record.state != RequestState::Pending {
             // What an earlier page left as IN_FLIGHT, this one stores as it sees it.
             record.state = RequestState::Unknown;
-            record.wait = None;
             self.save(record);
         }
         self.set_wait(key, None);
@@ -126,7 +146,9 @@ impl Tracker {
             else {
                 return self.drop_delivery(&key);
             };
-            if wait == Wait::SignIn {
+            let error = response.as_ref().and_then(Response::error);
+            self.with_delivery(&key, |delivery| delivery.error = error);
+            if wait == Wait::SignIn || (wait == Wait::Permission && attempt >= retry.retries) {
                 break wait;
             }
             if attempt >= retry.retries {
@@ -166,7 +188,13 @@ impl Tracker {
     ) -> T {
         let mut all = lock(&self.0.deliveries);
         let index = all.iter().position(|own| own.key == *key).unwrap_or_else(|| {
-            all.push(Delivery { key: key.clone(), wait: None, nudge: None, watchers: Vec::new() });
+            all.push(Delivery {
+                key: key.clone(),
+                wait: None,
+                error: None,
+                nudge: None,
+                watchers: Vec::new(),
+            });
             all.len() - 1
         });
         change(&mut all[index])

@@ -1,11 +1,14 @@
 //! One round with the server: ask what became of a key, send the request, and judge the answer.
 
 use super::{Outcome, Record, RequestState, Tracker, Wait};
+use crate::client::retry::is_transient;
 use crate::client::{Call, CallError, Method, Response, Session};
 use crate::protocol::{IdempotencyKey, RecordState, RequestRecord, header};
 
 /// The statuses with which the API refuses a request for good.
 const REFUSALS: [u16; 5] = [400, 404, 409, 413, 422];
+/// The code of the dedup layer's 410: the request ran, and its response was too large to keep.
+const RESPONSE_GONE: &str = "response_gone";
 
 /// A round settled nothing.
 pub(super) struct Setback {
@@ -84,11 +87,13 @@ impl Tracker {
     }
 
     async fn answer(&self, call: Call) -> Result<Response, Setback> {
+        let id = call.request_id().to_owned();
         match call.header(header::EXPECTED_USER, self.0.user.as_str()).send().await {
             Ok(response) if response.status == 401 && response.error().is_some() => {
-                // Another user's cookies have replaced this one's, which the page should find out.
+                // Another user's cookies may have replaced this one's, which the page should find out.
                 self.0.client.session.iter().for_each(Session::spawn_check);
-                Err(Wait::SignIn.into())
+                // No sign-in will follow a proxy's 401, so that one must not end the retries.
+                Err(if response.is_from_api(&id) { Wait::SignIn } else { Wait::Answer }.into())
             }
             Ok(response) => Ok(response),
             Err(CallError::SessionEnded) => Err(Wait::SignIn.into()),
@@ -97,13 +102,18 @@ impl Tracker {
     }
 
     fn settle(&self, key: &IdempotencyKey, response: Response) -> Result<(), Setback> {
-        let state = match response.status {
-            _ if response.is_success() => RequestState::Completed,
-            status if REFUSALS.contains(&status) => RequestState::Failed,
-            _ => return Err(Setback { wait: Wait::Answer, response: Some(response) }),
+        let setback = |wait, response| Err(Setback { wait, response: Some(response) });
+        let (state, outcome) = match response.status {
+            _ if response.is_success() => (RequestState::Completed, response.into()),
+            410 if response.error().is_some_and(|error| error.code == RESPONSE_GONE) => {
+                (RequestState::Completed, Outcome::default())
+            }
+            status if REFUSALS.contains(&status) => (RequestState::Failed, response.into()),
+            status if status == 408 || is_transient(status) => return setback(Wait::Answer, response),
+            _ => return setback(Wait::Permission, response),
         };
         // Refused only if another tab was quicker, with the same answer.
-        let _ = self.update_state(key, state, response.into());
+        let _ = self.update_state(key, state, outcome);
         Ok(())
     }
 }

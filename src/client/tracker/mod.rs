@@ -68,6 +68,9 @@ pub enum TrackerError {
     /// The request cannot be cancelled, because it may have taken effect.
     #[error("the request has been sent")]
     AlreadySent,
+    /// The request cannot be given up, because its outcome can still be learned.
+    #[error("the API has not turned the request away")]
+    NotTurnedAway,
 }
 
 /// Stores each write before it is sent, and sends it again with the same key until the API has answered.
@@ -103,10 +106,10 @@ impl Tracker {
     /// The record with `key`.
     pub fn get(&self, key: &IdempotencyKey) -> Option<Record> {
         let mut record = self.0.store.get(key, self.now()).filter(|record| record.user == self.0.user)?;
-        let here = lock(&self.0.deliveries).iter().find(|own| own.key == *key).map(|own| own.wait);
+        let here = lock(&self.0.deliveries).iter().find(|own| own.key == *key).map(Delivery::standing);
         match (record.state, here) {
             (RequestState::Completed | RequestState::Failed, _) => {}
-            (_, Some(wait)) => record.wait = wait,
+            (_, Some(standing)) => (record.wait, record.objection) = standing,
             // The page that sent it is gone, or is another tab. Either way this one has no answer coming.
             (RequestState::InFlight, None) => record.state = RequestState::Unknown,
             (RequestState::Pending, None) if record.intent.asks_later => record.wait = Some(Wait::Consent),
@@ -167,6 +170,7 @@ impl Tracker {
             updated_at,
             kept_in,
             wait: None,
+            objection: None,
         }))
     }
 
@@ -181,7 +185,7 @@ impl Tracker {
         if !record.state.allows(state) {
             return Err(TrackerError::Transition { from: record.state, to: state });
         }
-        Ok(self.save(Record { state, outcome, updated_at: self.now(), wait: None, ..record }))
+        Ok(self.save(Record { state, outcome, updated_at: self.now(), ..record }))
     }
 
     /// Removes settled records that are past their time, and corrupt ones. Returns how many.
@@ -197,6 +201,7 @@ impl Tracker {
     }
 
     fn save(&self, mut record: Record) -> Record {
+        (record.wait, record.objection) = (None, None);
         self.0.store.put(&mut record);
         self.with_delivery(&record.key, |delivery| delivery.wait = None);
         self.announce(&record);

@@ -64,7 +64,7 @@ pub enum RequestState {
     InFlight,
     /// It took effect. Final.
     Completed,
-    /// It was refused or cancelled. Final.
+    /// It was refused, cancelled or given up. Final.
     Failed,
     /// It was sent, and may or may not have taken effect.
     Unknown,
@@ -105,6 +105,9 @@ pub enum Wait {
     Connection,
     /// Something answered, but settled nothing. The tracker keeps trying.
     Answer,
+    /// The API turns it away, as with a 403, which says nothing of an earlier try. The tracker keeps trying,
+    /// and the user may [give up](super::Tracker::give_up).
+    Permission,
     /// Its user is not the one who is signed in.
     SignIn,
     /// It was never sent, and [asks](Intent::asks_later) before it goes out.
@@ -173,6 +176,9 @@ pub struct Record {
     /// What holds it up, as far as this page knows.
     #[serde(skip)]
     pub wait: Option<Wait>,
+    /// The API's reason, while the wait is for [permission](Wait::Permission).
+    #[serde(skip)]
+    pub objection: Option<ErrorBody>,
 }
 
 /// A key is in use already.
