@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use http::request::Parts;
 use tokio::runtime::Handle;
 
-use super::identity::Digest;
+use super::digest::Digest;
+use super::fingerprint::Fingerprinter;
+use super::identity::id_of_client_key;
 use super::local::Local;
 use super::record::{Record, Stored};
 use super::store::Store;
@@ -20,6 +22,7 @@ pub struct Dedup(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub options: Options,
     pub store: Store,
+    pub fingerprinter: Fingerprinter,
     local: Mutex<Local>,
 }
 
@@ -49,7 +52,8 @@ impl Dedup {
     /// | Sentinel | `redis+sentinel://[user:password@]host:port,…/name[/db][?sentinel_username=…&sentinel_password=…]` |
     /// | Cluster | `redis+cluster://[user:password@]host:port,…` |
     ///
-    /// `rediss`, `rediss+sentinel` and `rediss+cluster` use TLS.
+    /// `rediss`, `rediss+sentinel` and `rediss+cluster` use TLS, through rustls and ring. A program that
+    /// also enables another rustls provider must install one as the default first.
     pub fn new(url: &str) -> Result<Self, SetupError> {
         Self::with_options(url, Options::default())
     }
@@ -58,7 +62,12 @@ impl Dedup {
     pub fn with_options(url: &str, options: Options) -> Result<Self, SetupError> {
         let runtime = Handle::try_current().map_err(|_| SetupError::NoRuntime)?;
         let store = Store::open(url, &options)?;
-        let shared = Arc::new(Shared { local: Mutex::new(Local::new(&options)), store, options });
+        let shared = Arc::new(Shared {
+            local: Mutex::new(Local::new(&options)),
+            fingerprinter: Fingerprinter::new(),
+            store,
+            options,
+        });
         runtime.spawn(upkeep::renew_leases(Arc::downgrade(&shared), shared.options.lease));
         runtime.spawn(upkeep::tidy(Arc::downgrade(&shared)));
         Ok(Self(shared))
@@ -77,7 +86,7 @@ impl Dedup {
     /// [`RecordState::Unknown`] does not prove that the request never ran: its record may have expired, or
     /// Redis may be down. Sending it again with the same key is the way to find out.
     pub async fn look_up(&self, scope: &str, key: &str) -> RequestRecord {
-        let id = Digest::of_client_key(scope, key);
+        let id = id_of_client_key(scope, key);
         let in_redis = self.0.store.read(id).await;
         let (state, response, expires_in) = match (in_redis, self.0.local().look_up(id, Instant::now())) {
             (Some((Stored::Record(record), left)), _) | (_, Some((Stored::Record(record), left))) => {

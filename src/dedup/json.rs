@@ -10,13 +10,20 @@ const MAX_DEPTH: usize = 64;
 
 /// The canonical form of `text`, or `None` if it is not shaped like JSON or is nested too deeply.
 pub(super) fn canonical(text: &[u8]) -> Option<Vec<u8>> {
-    let mut rewriter = Rewriter { rest: text, out: Vec::with_capacity(text.len()), members: Vec::new() };
+    let out = Vec::with_capacity(2 * text.len());
+    let mut rewriter = Rewriter { text, at: 0, copied: 0, out, members: Vec::with_capacity(16) };
     rewriter.value(0)?;
-    rewriter.peek().is_none().then_some(rewriter.out)
+    rewriter.peek().is_none().then(|| {
+        rewriter.flush();
+        rewriter.out
+    })
 }
 
+/// Text that stays as it is gets copied in whole runs: the output so far is `out`, then `text[copied..at]`.
 struct Rewriter<'a> {
-    rest: &'a [u8],
+    text: &'a [u8],
+    at: usize,
+    copied: usize,
     out: Vec<u8>,
     /// The members of every object that is still open.
     members: Vec<Member>,
@@ -24,35 +31,48 @@ struct Rewriter<'a> {
 
 /// Where a member lies in the output.
 struct Member {
+    /// The start of its name, which decides most comparisons.
+    rank: u64,
     name: Range<usize>,
     end: usize,
 }
 
 impl Rewriter<'_> {
-    /// The next byte that is not white space.
-    fn peek(&mut self) -> Option<u8> {
-        while let [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] = self.rest {
-            self.rest = rest;
-        }
-        self.rest.first().copied()
+    fn output_len(&self) -> usize {
+        self.out.len() + self.at - self.copied
     }
 
-    /// Copies the punctuation `byte`, if it comes next.
+    fn flush(&mut self) {
+        self.out.extend_from_slice(&self.text[self.copied..self.at]);
+        self.copied = self.at;
+    }
+
+    /// The next byte that is not white space.
+    #[inline(always)]
+    fn peek(&mut self) -> Option<u8> {
+        if *self.text.get(self.at)? <= b' ' {
+            self.skip_space();
+        }
+        self.text.get(self.at).copied()
+    }
+
+    fn skip_space(&mut self) {
+        self.flush();
+        while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.text.get(self.at) {
+            self.at += 1;
+        }
+        self.copied = self.at;
+    }
+
+    /// Passes the punctuation `byte`, if it comes next.
+    #[inline(always)]
     fn accept(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
-        if found {
-            self.rest = &self.rest[1..];
-            self.out.push(byte);
-        }
+        self.at += usize::from(found);
         found
     }
 
-    fn copy(&mut self, length: usize) {
-        let (token, rest) = self.rest.split_at(length);
-        self.out.extend_from_slice(token);
-        self.rest = rest;
-    }
-
+    #[inline(always)]
     fn value(&mut self, depth: usize) -> Option<()> {
         match self.peek()? {
             b'"' => self.string(),
@@ -64,32 +84,44 @@ impl Rewriter<'_> {
 
     /// A number keeps its digits: `1`, `1.0` and `1e0` may mean different things to a handler.
     fn literal(&mut self) -> Option<()> {
-        let is_literal = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
-        let length = self.rest.iter().take_while(is_literal).count();
-        (length > 0).then(|| self.copy(length))
+        let start = self.at;
+        while let Some(b'0'..=b'9' | b'a'..=b'z' | b'E' | b'+' | b'-' | b'.') = self.text.get(self.at) {
+            self.at += 1;
+        }
+        (self.at > start).then_some(())
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Option<()> {
-        let (mut end, mut escaped) = (1, false);
+        let (mut end, mut needs_decoding) = (self.at + 1, false);
         loop {
-            end += memchr::memchr2(b'"', b'\\', self.rest.get(end..)?)? + 1;
-            if self.rest[end - 1] == b'"' {
+            end += find_quote_or_escape(self.text.get(end..)?)? + 1;
+            if self.text[end - 1] == b'"' {
                 break;
             }
-            // serde_json writes the other escapes as they stand.
-            escaped |= matches!(self.rest.get(end), Some(b'u' | b'/'));
+            // serde_json would write the other escapes as they stand.
+            needs_decoding |= matches!(self.text.get(end), Some(b'u' | b'/'));
             end += 1;
         }
-        if escaped && let Ok(text) = serde_json::from_slice::<String>(&self.rest[..end]) {
-            self.rest = &self.rest[end..];
-            return serde_json::to_writer(&mut self.out, &text).ok();
+        if needs_decoding {
+            self.respell(end)?;
         }
-        self.copy(end);
+        self.at = end;
+        Some(())
+    }
+
+    /// A string that does not decode, such as half a surrogate pair, stays as it is.
+    fn respell(&mut self, end: usize) -> Option<()> {
+        if let Ok(string) = serde_json::from_slice::<String>(&self.text[self.at..end]) {
+            self.flush();
+            self.copied = end;
+            serde_json::to_writer(&mut self.out, &string).ok()?;
+        }
         Some(())
     }
 
     fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
-        self.copy(1);
+        self.at += 1;
         if self.accept(close) {
             return Some(());
         }
@@ -104,30 +136,34 @@ impl Rewriter<'_> {
     fn object(&mut self, depth: usize) -> Option<()> {
         let first = self.members.len();
         self.list(b'}', |rewriter| rewriter.member(depth))?;
-        self.sort(first);
+        if !self.members[first..].is_sorted_by(|left, right| left.rank < right.rank) {
+            self.sort(first);
+        }
         self.members.truncate(first);
         Some(())
     }
 
     fn member(&mut self, depth: usize) -> Option<()> {
-        let start = self.out.len();
-        (self.peek()? == b'"').then(|| self.string())??;
-        let name = start..self.out.len();
+        if self.peek()? != b'"' {
+            return None;
+        }
+        let (at, start) = (self.at, self.output_len());
+        self.string()?;
+        let name = start..self.output_len();
+        let spelling = if self.copied > at { &self.out[start..] } else { &self.text[at..self.at] };
+        let rank = spelling[1..].iter().take(4).fold(0, |rank, &byte| rank << 8 | u64::from(byte));
         self.accept(b':').then(|| self.value(depth))??;
-        self.members.push(Member { name, end: self.out.len() });
+        self.members.push(Member { rank, name, end: self.output_len() });
         Some(())
     }
 
-    /// Orders the object just written by name. The sort is stable, as the last of a repeated name wins.
+    /// Orders the object just passed by name. The sort is stable, as the last of a repeated name wins.
     fn sort(&mut self, first: usize) {
-        let Self { out, members, .. } = self;
-        let members = &mut members[first..];
-        let name = |member: &Member| &out[member.name.clone()];
-        if members.is_sorted_by_key(name) {
-            return;
-        }
+        self.flush();
+        let (out, members) = (&mut self.out, &mut self.members[first..]);
         let (start, end) = (members[0].name.start, out.len());
-        members.sort_by_key(name);
+        let name = |member: &Member| &out[member.name.clone()];
+        members.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| name(left).cmp(name(right))));
         for member in members {
             out.extend_from_within(member.name.start..member.end);
             out.push(b',');
@@ -135,6 +171,25 @@ impl Rewriter<'_> {
         out.copy_within(end..end + (end - 1 - start), start);
         out.truncate(end);
     }
+}
+
+/// Most strings are too short to repay a call to `memchr`, so their first words are searched in place.
+#[inline(always)]
+fn find_quote_or_escape(text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut passed = 0;
+    for word in text.as_chunks().0.iter().take(6) {
+        let [quotes, escapes] =
+            [b'"', b'\\'].map(|byte| u64::from_le_bytes(*word) ^ (ONES * u64::from(byte)));
+        // Sets the top bit of the first byte that is zero in either.
+        let zeros =
+            (quotes.wrapping_sub(ONES) & !quotes | escapes.wrapping_sub(ONES) & !escapes) & (ONES << 7);
+        if zeros != 0 {
+            return Some(passed + zeros.trailing_zeros() as usize / 8);
+        }
+        passed += 8;
+    }
+    Some(passed + memchr::memchr2(b'"', b'\\', &text[passed..])?)
 }
 
 #[cfg(test)]
@@ -186,7 +241,7 @@ mod tests {
     }
 
     fn values() -> impl Strategy<Value = Value> {
-        let text = || "[ab\"\\\\/\n\u{1}é ,:{]{0,4}";
+        let text = || "[ab\"\\\\/\n\u{1}é ,:{]{0,4}|[a\"]{5,7}|x{40,60}\"?";
         let leaf =
             prop_oneof![Just(Value::Null), any::<i64>().prop_map(Value::from), text().prop_map(Value::from)];
         leaf.prop_recursive(4, 40, 6, move |inner| {
@@ -197,6 +252,21 @@ mod tests {
         })
     }
 
+    /// With its members in reverse order, and its names in `\u` escapes.
+    fn respelled(value: &Value) -> String {
+        let member = |(name, value): (&String, &Value)| {
+            let name: String = name.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect();
+            format!("\"{name}\":{}", respelled(value))
+        };
+        match value {
+            Value::Array(items) => format!("[{}]", items.iter().map(respelled).collect::<Vec<_>>().join(",")),
+            Value::Object(members) => {
+                format!("{{{}}}", members.iter().rev().map(member).collect::<Vec<_>>().join(","))
+            }
+            leaf => leaf.to_string(),
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
@@ -204,7 +274,7 @@ mod tests {
         fn the_canonical_form_is_the_same_value(value in values()) {
             let form = canonical(format!("{value:#}").as_bytes()).unwrap();
             prop_assert_eq!(&serde_json::from_slice::<Value>(&form).unwrap(), &value);
-            prop_assert_eq!(canonical(value.to_string().as_bytes()), Some(form));
+            prop_assert_eq!(canonical(respelled(&value).as_bytes()), Some(form));
         }
     }
 }

@@ -7,7 +7,7 @@ use axum::extract::{FromRequestParts, OptionalFromRequestParts};
 use http::request::Parts;
 use http::{HeaderMap, StatusCode};
 
-use super::identity::Digest;
+use super::digest::Digest;
 use super::{Options, Outcome, Refusal};
 use crate::protocol::header::{IDEMPOTENCY_KEY, X_IDEMPOTENCY_KEY};
 

@@ -36,6 +36,8 @@ mod admission;
 mod body;
 mod claim;
 mod detach;
+mod digest;
+mod fingerprint;
 mod handle;
 mod identity;
 mod json;

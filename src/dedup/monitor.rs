@@ -52,7 +52,7 @@ impl Outcome {
         response.extensions_mut().insert(self);
     }
 
-    /// Written by hand, because formatting a float would take a tenth of a replay's time.
+    /// Written by hand, because formatting a float is slow for something that every replay does.
     fn server_timing(self, overhead: Duration) -> Vec<u8> {
         let micros = overhead.subsec_micros();
         let mut text = Vec::with_capacity(48);

@@ -13,7 +13,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, StatusCode, response};
 
 use super::Revision;
 use super::body::{Buffered, End};
-use super::identity::Digest;
+use super::digest::Digest;
 
 const LOCK: &[u8] = b"1L";
 const RESPONSE: &[u8] = b"1R";

@@ -17,6 +17,7 @@ use super::admission::{Admission, admit};
 use super::body::{Buffered, End};
 use super::claim::Claim;
 use super::detach::Uncancellable;
+use super::handle::Shared;
 use super::identity::Identity;
 use super::key::client_key;
 use super::layer::Rules;
@@ -84,12 +85,11 @@ where
 
     let before = arrived.elapsed();
     let handler = inner.call(Request::from_parts(parts, body.into_body()));
-    Uncancellable::new(async move {
-        let response = handler.await?.into_response();
+    Uncancellable::new(handler.map_ok(IntoResponse::into_response).and_then(async move |response| {
         let (mut response, answered) = settle(claim, &caller, response, window).await;
         outcome.stamp(&mut response, before + answered.elapsed());
         Ok(response)
-    })
+    }))
     .await
 }
 
@@ -105,7 +105,7 @@ struct Write<'a> {
 
 impl<'a> Write<'a> {
     async fn read(rules: &Rules, caller: &Caller, parts: &'a Parts, body: Body) -> Result<Self, Refusal> {
-        let options = &rules.dedup.0.options;
+        let Shared { options, fingerprinter, .. } = &*rules.dedup.0;
         let policy = rules.policy(&parts.method, caller.route());
         // Read before any refusal, or the client may see a reset connection in place of the answer.
         let body = Buffered::read(body, options.max_request_bytes).await;
@@ -116,7 +116,7 @@ impl<'a> Write<'a> {
             End::Broken(_) => Err(Refusal::UnreadableBody),
             _ if key.is_none() && matches!(policy.strategy, Strategy::ClientKey) => Err(Refusal::KeyRequired),
             End::Complete { .. } => {
-                let identity = Identity::new(&caller.scope, key, policy, parts, &body.data);
+                let identity = Identity::new(&caller.scope, key, policy, fingerprinter, parts, &body.data);
                 Ok(Self { identity, key, body, window: policy.window, arrived })
             }
         }

@@ -166,16 +166,22 @@ async fn a_hundred_duplicates_cost_redis_what_one_does() {
 async fn waiting_requests_share_one_round_trip_before_and_one_after() {
     let fleet = Fleet::start().await;
     let (app, proxy) = fleet.proxied(patient()).await;
-    for pending in (0..30).map(|number| app.send(pay(&key(number)))).collect::<Vec<_>>() {
-        assert_eq!(pending.await.outcome, Some(Ran));
-    }
-    let stats: String = fleet.redis.query(&["INFO", "commandstats"]).await;
-    assert!(stats.contains("cmdstat_eval:calls=1,"), "{stats}");
-
-    // With no reply getting through, all the locks are taken all the same.
+    let witness = fleet.instance();
+    let all_become = async |state| {
+        for number in 0..30 {
+            eventually(async || witness.look_up(&key(number)).await.state == state).await;
+        }
+    };
+    // While no reply gets through, only commands that share a round trip can land.
     proxy.hold_replies();
-    let _pending: Vec<_> = (30..60).map(|number| app.send(pay(&key(number)))).collect();
-    eventually(async || fleet.redis_keys().await.len() == 60).await;
+    let calls = futures_util::future::join_all((0..30).map(|number| app.begin(pay(&key(number)))));
+    let (running, ()) = tokio::join!(calls, async {
+        all_become(RecordState::InFlight).await;
+        proxy.heal();
+    });
+    proxy.hold_replies();
+    running.into_iter().for_each(|running| drop(running.finish()));
+    all_become(RecordState::Completed).await;
 }
 
 #[tokio::test]

@@ -154,6 +154,22 @@ async fn json_is_compared_by_meaning_and_other_bodies_by_bytes() {
 }
 
 #[tokio::test]
+async fn a_long_body_is_compared_alike_however_often_it_comes() {
+    let fleet = Fleet::start().await;
+    let app = fleet.instance();
+    let text = "x".repeat(5000);
+    let call = |start: &str| pay(KEY).body(format!(r#"{{{start},"text":"{text}"}}"#));
+    app.send(call(r#""a":1,"b":2"#)).await.is(Ran, 1);
+    for (start, status) in [(r#""a":1,"b":2"#, 201), (r#""a":1,"b":3"#, 409), (r#""b":2,"a":1"#, 201)] {
+        for _ in 0..3 {
+            assert_eq!(app.send(call(start)).await.status, status, "{start}");
+        }
+    }
+    let elsewhere = call(r#""b":2,"a":1"#).to(Method::POST, "/orders/1");
+    app.send(elsewhere).await.is_refused(Refusal::KeyReused, 409);
+}
+
+#[tokio::test]
 async fn without_a_key_the_request_itself_is_the_key() {
     let fleet = Fleet::start().await;
     let calls = || {

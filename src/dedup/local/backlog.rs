@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use crate::dedup::identity::Digest;
+use crate::dedup::digest::Digest;
 use crate::dedup::record::{Lock, Record, Stored};
 use crate::dedup::store::{Store, Swapped};
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use crate::dedup::identity::Digest;
+use crate::dedup::digest::Digest;
 use crate::dedup::record::Record;
 
 /// An entry's share of the two tables, with their spare capacity, and of the allocator's bookkeeping.

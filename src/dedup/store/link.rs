@@ -8,88 +8,100 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use redis::{RedisError, RedisResult, Value};
+use redis::{Pipeline, RedisError, RedisResult, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{sleep, timeout};
 
-use super::batch::{Batch, Command};
+use super::batch::Batch;
+use super::command::{Command, Encoder};
 use super::target::{Connection, Target};
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 /// Nobody waits for a reconnection, so it may take the time that TLS or a silent Sentinel needs.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const LONGEST_GATHERING: Duration = Duration::from_micros(200);
 const COMPLAINT_PAUSE: Duration = Duration::from_secs(10);
 
 pub(super) struct Link {
     pub target: Target,
-    pub commands: UnboundedReceiver<Command>,
-    pub batch: Batch,
+    pub encoder: Encoder,
     pub timeout: Duration,
     pub connected: Arc<AtomicBool>,
 }
 
 impl Link {
-    pub async fn run(mut self) {
-        let mut connection = within(self.timeout, self.target.connect()).await;
+    pub async fn run(self, mut commands: UnboundedReceiver<Command>) {
+        let mut session = within(self.timeout, self.open()).await;
         loop {
-            let served = match connection {
-                Ok(connection) => self.serve(connection).await,
+            let served = match session {
+                Ok((connection, batch)) => self.serve(connection, batch, &mut commands).await,
                 Err(error) => Err(error),
             };
             let Err(error) = served else { return };
             self.set_connected(false);
             tracing::warn!(%error, "the dedup layer cannot reach Redis");
-            self.batch.answer(Vec::new(), false);
-            connection = tokio::select! {
-                connection = reconnect(&self.target, self.timeout) => Ok(connection),
+            session = tokio::select! {
+                session = self.reopen() => Ok(session),
                 // Meanwhile every command fails at once.
-                () = async { while self.commands.recv().await.is_some() {} } => return,
+                () = async { while commands.recv().await.is_some() {} } => return,
             };
             tracing::info!("the dedup layer has reached Redis again");
         }
     }
 
-    /// Sends batches until Redis fails or the last handle is dropped.
-    async fn serve(&mut self, mut connection: Connection) -> RedisResult<()> {
-        self.set_connected(true);
-        let clustered = self.target.is_cluster();
-        let mut complained: Option<Instant> = None;
+    /// Connects, and learns what the server can do.
+    async fn open(&self) -> RedisResult<(Connection, Batch)> {
+        let mut connection = self.target.connect().await?;
+        let reply = connection.send(Pipeline::new().add_command(self.encoder.try_if_equal())).await?;
+        Ok((connection, Batch::new(self.target.is_cluster(), reply == [Value::Nil])))
+    }
+
+    async fn reopen(&self) -> (Connection, Batch) {
         loop {
-            let first = tokio::select! {
-                biased;
-                () = &mut connection.demoted => {
-                    connection = within(self.timeout, self.target.connect()).await?;
-                    continue;
+            if let Ok(session) = within(RECONNECT_TIMEOUT.max(self.timeout), self.open()).await {
+                return session;
+            }
+            sleep(RECONNECT_PAUSE).await;
+        }
+    }
+
+    /// Sends batches until Redis fails or the last handle is dropped.
+    async fn serve(
+        &self,
+        mut connection: Connection,
+        mut batch: Batch,
+        commands: &mut UnboundedReceiver<Command>,
+    ) -> RedisResult<()> {
+        self.set_connected(true);
+        let mut complained = None;
+        let mut was_shared = false;
+        loop {
+            while batch.len() == 0 {
+                tokio::select! {
+                    biased;
+                    () = &mut connection.demoted => connection = within(self.timeout, self.target.connect()).await?,
+                    command = commands.recv() => match command {
+                        Some(command) => batch.push(command),
+                        None => return Ok(()),
+                    },
                 }
-                command = self.commands.recv() => command,
-            };
-            let Some(first) = first else { return Ok(()) };
-            self.batch.push(first);
-            while !self.batch.is_full()
-                && let Ok(command) = self.commands.try_recv()
-            {
-                self.batch.push(command);
             }
-            let replies = within(self.timeout, self.exchange(&mut connection, clustered)).await?;
-            if let Some(Value::ServerError(error)) =
-                replies.iter().find(|reply| matches!(reply, Value::ServerError(_)))
-                && complained.is_none_or(|last| last.elapsed() > COMPLAINT_PAUSE)
-            {
-                complained = Some(Instant::now());
-                // The code alone, since the text of an error can quote a command's arguments.
-                tracing::warn!(code = error.code(), "Redis refuses the dedup layer's commands");
-            }
-            self.batch.answer(replies, clustered);
+            gather(&mut batch, commands, was_shared).await;
+            was_shared = batch.len() > 1;
+            let pipeline = batch.encode(&self.encoder);
+            let replies = within(self.timeout, self.exchange(&mut connection, &pipeline)).await?;
+            complain_of_errors(&replies, &mut complained);
+            batch.answer(replies);
         }
     }
 
     /// A connection that broke while it was idle says nothing about Redis, so a new one gets a try.
-    async fn exchange(&mut self, connection: &mut Connection, clustered: bool) -> RedisResult<Vec<Value>> {
-        if let Ok(replies) = connection.send(&self.batch.encode(clustered)).await {
+    async fn exchange(&self, connection: &mut Connection, pipeline: &Pipeline) -> RedisResult<Vec<Value>> {
+        if let Ok(replies) = connection.send(pipeline).await {
             return Ok(replies);
         }
-        *connection = self.target.connect().await?;
-        connection.send(&self.batch.encode(clustered)).await
+        *connection = Box::pin(self.target.connect()).await?;
+        connection.send(pipeline).await
     }
 
     fn set_connected(&self, connected: bool) {
@@ -98,12 +110,35 @@ impl Link {
     }
 }
 
-async fn reconnect(target: &Target, timeout: Duration) -> Connection {
+/// Adds the waiting commands to `batch`. When the instance is busy it also lets other tasks take a turn,
+/// for as long as that brings more: a round trip's system calls cost more than a command does.
+async fn gather(batch: &mut Batch, commands: &mut UnboundedReceiver<Command>, is_busy: bool) {
+    let started = Instant::now();
     loop {
-        if let Ok(connection) = within(RECONNECT_TIMEOUT.max(timeout), target.connect()).await {
-            return connection;
+        while !batch.is_full()
+            && let Ok(command) = commands.try_recv()
+        {
+            batch.push(command);
         }
-        sleep(RECONNECT_PAUSE).await;
+        if !is_busy || batch.is_full() || started.elapsed() > LONGEST_GATHERING {
+            return;
+        }
+        tokio::task::yield_now().await;
+        if commands.is_empty() {
+            return;
+        }
+    }
+}
+
+fn complain_of_errors(replies: &[Value], last: &mut Option<Instant>) {
+    for reply in replies {
+        if let Value::ServerError(error) = reply
+            && last.is_none_or(|last| last.elapsed() > COMPLAINT_PAUSE)
+        {
+            *last = Some(Instant::now());
+            // The code alone, since the text of an error can quote a command's arguments.
+            tracing::warn!(code = error.code(), "Redis refuses the dedup layer's commands");
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 //! A command is queued when its method is called, not when it is awaited, and is sent in that order.
 
 mod batch;
+mod command;
 mod link;
+mod socket;
 mod target;
 
 use std::sync::Arc;
@@ -12,10 +14,10 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use self::batch::{Batch, Command, Swap};
+use self::command::{Command, Encoder, Swap};
 use self::link::Link;
 use self::target::Target;
-use super::identity::Digest;
+use super::digest::Digest;
 use super::record::{Lock, Stored};
 use super::{Options, SetupError};
 
@@ -53,12 +55,11 @@ impl Store {
         let connected = Arc::new(AtomicBool::new(false));
         let link = Link {
             target,
-            commands,
-            batch: Batch::new(options),
+            encoder: Encoder::new(options),
             timeout: options.redis_timeout,
             connected: connected.clone(),
         };
-        tokio::spawn(link.run());
+        tokio::spawn(link.run(commands));
         Ok(Self { queue, connected })
     }
 

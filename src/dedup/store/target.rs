@@ -14,6 +14,8 @@ use redis::{
     RedisResult, TlsCertificates, TlsMode, Value,
 };
 
+use super::socket::Socket;
+
 /// How often the Sentinels are asked whether the primary has changed.
 const SENTINEL_PAUSE: Duration = Duration::from_secs(1);
 
@@ -38,7 +40,8 @@ pub(super) struct Connection {
 }
 
 enum Wire {
-    Server(MultiplexedConnection),
+    Plain(Socket),
+    Tls(MultiplexedConnection),
     Cluster(ClusterConnection),
 }
 
@@ -142,7 +145,8 @@ impl Connection {
     pub async fn send(&mut self, pipeline: &Pipeline) -> RedisResult<Vec<Value>> {
         let replies = match &mut self.wire {
             _ if pipeline.is_empty() => Vec::new(),
-            Wire::Server(wire) => wire.req_packed_commands(pipeline, 0, pipeline.len()).await?,
+            Wire::Plain(socket) => socket.send(pipeline).await?,
+            Wire::Tls(wire) => wire.req_packed_commands(pipeline, 0, pipeline.len()).await?,
             Wire::Cluster(wire) => {
                 try_join_all(pipeline.cmd_iter().map(|command| {
                     let mut wire = wire.clone();
@@ -167,8 +171,11 @@ fn as_reply(error: RedisError) -> RedisResult<Value> {
 }
 
 async fn connect_to(client: &Client) -> RedisResult<Wire> {
+    if let Some(socket) = Socket::connect(client.get_connection_info()).await? {
+        return Ok(Wire::Plain(socket));
+    }
     let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-    client.get_multiplexed_async_connection_with_config(&config).await.map(Wire::Server)
+    client.get_multiplexed_async_connection_with_config(&config).await.map(Wire::Tls)
 }
 
 async fn demotion(mut sentinels: SentinelClient, primary: Client) {
