@@ -12,7 +12,7 @@ use super::body::Buffered;
 use super::claim::Claim;
 use super::handle::Shared;
 use super::identity::Identity;
-use super::local::{Entry, Stage};
+use super::local::{Entry, News, Stage};
 use super::monitor::{Caller, Incident};
 use super::record::{Record, Stored};
 use super::store::{Locked, Swapped};
@@ -34,19 +34,24 @@ pub(super) async fn admit(
 ) -> Result<Admission, Refusal> {
     let deadline = arrived + shared.options.wait;
     let mut now = arrived;
+    let mut follows_failure = false;
     loop {
         let entry = shared.local().enter(identity, now);
         match entry {
             Entry::Recorded(record) => return replay(identity, &record, Outcome::Replayed),
             Entry::Taken => return Err(Refusal::KeyReused),
             Entry::Lead(lock) => {
-                return lead(Claim::new(shared.clone(), *identity, lock), caller, deadline).await;
+                let claim = Claim::new(shared.clone(), *identity, lock);
+                return lead(claim, caller, deadline, follows_failure).await;
             }
             Entry::Follow(news) => match timeout_at(deadline.into(), news).await {
-                Ok(Ok((record, outcome))) if !identity.supersedes(&record) => {
+                Ok(Ok(News::Recorded(record, outcome))) if !identity.supersedes(&record) => {
                     return replay(identity, &record, outcome);
                 }
-                Ok(_) => now = Instant::now(),
+                Ok(news) => {
+                    follows_failure = matches!(news, Ok(News::Failed));
+                    now = Instant::now();
+                }
                 Err(_) => return Err(Refusal::InProgress),
             },
         }
@@ -54,14 +59,19 @@ pub(super) async fn admit(
 }
 
 /// Asks Redis for the lock until it is granted, a record appears or the deadline passes.
-async fn lead(mut claim: Claim, caller: &Caller, deadline: Instant) -> Result<Admission, Refusal> {
+async fn lead(
+    mut claim: Claim,
+    caller: &Caller,
+    deadline: Instant,
+    follows_failure: bool,
+) -> Result<Admission, Refusal> {
     let identity = claim.identity;
     let mut has_rival = false;
     let mut pause = FIRST_PAUSE;
     loop {
         match claim.ask().await {
             Locked::Granted => {
-                if has_rival {
+                if has_rival || follows_failure {
                     caller.report_incident(Incident::Takeover);
                 }
                 return Ok(run(claim, Outcome::Ran));

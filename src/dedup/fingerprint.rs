@@ -3,9 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use axum::extract::OriginalUri;
-use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
+use http::{HeaderMap, Uri};
 
 use super::digest::Digest;
 use super::json;
@@ -36,10 +36,8 @@ impl Fingerprinter {
 
     /// The scope and key make no difference to the result. They only say whose duplicate this may be.
     pub fn fingerprint(&self, scope: &str, key: &str, parts: &Parts, body: &[u8]) -> Digest {
-        // A nested router strips its prefix, and two prefixes are two routes.
-        let uri = parts.extensions.get::<OriginalUri>().map_or(&parts.uri, |original| &original.0);
         let method = parts.method.as_str().as_bytes();
-        let target = uri.path_and_query().map_or("", |target| target.as_str()).as_bytes();
+        let target = whole_uri(parts).path_and_query().map_or("", |target| target.as_str()).as_bytes();
         if !may_be_json(&parts.headers) {
             return of_bytes(method, target, body);
         }
@@ -60,6 +58,11 @@ impl Fingerprinter {
         recent()[slot] = Seen { outline, known: bytes.zip(Some(fingerprint)) };
         fingerprint
     }
+}
+
+/// A nested router strips its prefix, and two prefixes are two routes.
+pub(super) fn whole_uri(parts: &Parts) -> &Uri {
+    parts.extensions.get::<OriginalUri>().map_or(&parts.uri, |original| &original.0)
 }
 
 fn of_bytes(method: &[u8], target: &[u8], body: &[u8]) -> Digest {

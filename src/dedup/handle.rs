@@ -88,7 +88,8 @@ impl Dedup {
     pub async fn look_up(&self, scope: &str, key: &str) -> RequestRecord {
         let id = id_of_client_key(scope, key);
         let in_redis = self.0.store.read(id).await;
-        let (state, response, expires_in) = match (in_redis, self.0.local().look_up(id, Instant::now())) {
+        let here = self.0.local().look_up(id, Instant::now());
+        let (state, response, expires_in) = match (in_redis, here) {
             (Some((Stored::Record(record), left)), _) | (_, Some((Stored::Record(record), left))) => {
                 (RecordState::Completed, as_text(&record), left)
             }

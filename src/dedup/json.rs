@@ -84,11 +84,12 @@ impl Rewriter<'_> {
 
     /// A number keeps its digits: `1`, `1.0` and `1e0` may mean different things to a handler.
     fn literal(&mut self) -> Option<()> {
-        let start = self.at;
-        while let Some(b'0'..=b'9' | b'a'..=b'z' | b'E' | b'+' | b'-' | b'.') = self.text.get(self.at) {
-            self.at += 1;
-        }
-        (self.at > start).then_some(())
+        self.at += match &self.text[self.at..] {
+            [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => 4,
+            [b'f', b'a', b'l', b's', b'e', ..] => 5,
+            rest => number_length(rest)?,
+        };
+        Some(())
     }
 
     #[inline(always)]
@@ -173,6 +174,23 @@ impl Rewriter<'_> {
     }
 }
 
+/// Only JSON's own numbers, so that a bare word, date or hex token is not mistaken for JSON and trimmed.
+fn number_length(text: &[u8]) -> Option<usize> {
+    let digits = |start: usize| {
+        let count = text.get(start..)?.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (count > 0).then_some(start + count)
+    };
+    let start = usize::from(text.first() == Some(&b'-'));
+    let mut end = if text.get(start) == Some(&b'0') { start + 1 } else { digits(start)? };
+    if text.get(end) == Some(&b'.') {
+        end = digits(end + 1)?;
+    }
+    if let Some(b'e' | b'E') = text.get(end) {
+        end = digits(end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-'))))?;
+    }
+    Some(end)
+}
+
 /// Most strings are too short to repay a call to `memchr`, so their first words are searched in place.
 #[inline(always)]
 fn find_quote_or_escape(text: &[u8]) -> Option<usize> {
@@ -237,6 +255,18 @@ mod tests {
         let deep = "[".repeat(100_000) + &"]".repeat(100_000);
         for text in ["", " ", "{", r#"{"a"}"#, r#"{"a":1,}"#, "{a:1}", "[1,]", "\"a", "\"a\\", &deep] {
             assert_eq!(canonical(text.as_bytes()), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bare_word_is_json_only_where_serde_json_agrees() {
+        let words =
+            "true false null 0 -0 10 -1.50 1e9 1E+9 0.1e-9 hello nul truer 3fa9 2027-01-01 007 - +1 1. .5 1e";
+        for text in
+            words.split(' ').flat_map(|word| [format!("{word}\n"), format!("[ {word} ]"), word.into()])
+        {
+            let is_json = serde_json::from_str::<Value>(&text).is_ok();
+            assert_eq!(canonical(text.as_bytes()).is_some(), is_json, "{text}");
         }
     }
 

@@ -27,9 +27,10 @@ pub(super) fn client_key<'a>(headers: &'a HeaderMap, options: &Options) -> Resul
     Ok(found)
 }
 
-/// Extracts the key under which a handler is running, to pass on to a ledger or a payment provider.
+/// Extracts the key under which a handler is running.
 ///
-/// It displays as the client's key, or as 32 hex digits for a derived or combination key. Use
+/// It displays as the client's key, or as 32 hex digits for a derived or combination key. Two users can
+/// choose the same key, so give a payment provider or a shared ledger [`scoped`](Self::scoped). Use
 /// `Option<RequestKey>` in a handler that also serves reads or routes outside the layer.
 #[derive(Debug, Clone)]
 pub struct RequestKey {
@@ -42,6 +43,13 @@ impl RequestKey {
     /// The client's key without its quotes, if that is what identifies the request.
     pub fn client(&self) -> Option<&str> {
         self.client.as_deref()
+    }
+
+    /// 32 hex digits made of the scope and the key: the same on every instance, and no other user's.
+    ///
+    /// A derived key is the same for equal requests even after their window.
+    pub fn scoped(&self) -> String {
+        self.id.to_string()
     }
 
     /// [`Outcome::Ran`] under a lock in Redis, or else [`Outcome::FailedOpen`].

@@ -8,6 +8,7 @@ use http::Method;
 use http::request::Parts;
 use tower::Layer;
 
+use super::fingerprint::whole_uri;
 use super::{Dedup, DedupService, Policy, Refusal};
 
 type ScopeOf = dyn Fn(&Parts) -> Option<String> + Send + Sync;
@@ -29,8 +30,9 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub fn policy(&self, method: &Method, route: Option<&str>) -> &Policy {
-        let listed = self.routes.iter().rfind(|entry| entry.0 == method && Some(entry.1.as_str()) == route);
+    pub fn policy(&self, parts: &Parts, pattern: Option<&str>) -> &Policy {
+        let route = pattern.unwrap_or_else(|| whole_uri(parts).path());
+        let listed = self.routes.iter().rfind(|(method, path, _)| *method == parts.method && path == route);
         listed.map_or(&self.default_policy, |(_, _, policy)| policy)
     }
 }
@@ -49,6 +51,9 @@ impl DedupLayer {
 
     /// Sets one route's policy. `path` is its whole pattern as axum matches it, with the prefixes of any
     /// routers that it is nested in: `/api/orders/{id}`.
+    ///
+    /// A layer that wraps a whole router from outside runs before axum has matched a pattern, and so finds
+    /// only the paths that have no parameters. Add it with `Router::route_layer` or `Router::layer`.
     pub fn route(mut self, method: Method, path: impl Into<String>, policy: Policy) -> Self {
         Arc::make_mut(&mut self.0).routes.push((method, path.into(), policy));
         self

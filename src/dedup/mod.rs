@@ -10,7 +10,7 @@
 //! struct User(u64);
 //!
 //! async fn pay(key: RequestKey) -> String {
-//!     format!("paid once for {key}")
+//!     format!("paid once for {}", key.scoped())
 //! }
 //!
 //! # #[tokio::main] async fn main() -> Result<(), solveonce::dedup::SetupError> {

@@ -71,6 +71,8 @@ impl Options {
     }
 
     /// How long Redis may take to answer before it counts as down. The default is 700 ms.
+    ///
+    /// It covers a whole round trip, with the stored responses of up to 512 duplicates.
     pub fn redis_timeout(self, timeout: Duration) -> Self {
         Self { redis_timeout: in_range(timeout), ..self }
     }

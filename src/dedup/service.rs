@@ -106,7 +106,7 @@ struct Write<'a> {
 impl<'a> Write<'a> {
     async fn read(rules: &Rules, caller: &Caller, parts: &'a Parts, body: Body) -> Result<Self, Refusal> {
         let Shared { options, fingerprinter, .. } = &*rules.dedup.0;
-        let policy = rules.policy(&parts.method, caller.route());
+        let policy = rules.policy(parts, caller.route());
         // Read before any refusal, or the client may see a reset connection in place of the answer.
         let body = Buffered::read(body, options.max_request_bytes).await;
         let arrived = Instant::now();

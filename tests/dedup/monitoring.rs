@@ -57,6 +57,15 @@ async fn each_duplicate_conflict_takeover_and_fail_open_is_one_event_and_one_cou
     failing.finish().await;
     successor.await;
 
+    for (number, failure) in
+        [(5, order(5, "failing").answered_with(500)), (6, order(6, "panicking").panicking())]
+    {
+        let failing = app.begin(failure).await;
+        let successor = app.queue(order(number, "neighbour")).await;
+        failing.finish();
+        successor.await;
+    }
+
     let stale = app.begin(order(3, "stale")).await;
     fleet.redis.query::<()>(&["FLUSHALL"]).await;
     other.send(order(3, "usurper")).await;
@@ -77,6 +86,8 @@ async fn each_duplicate_conflict_takeover_and_fail_open_is_one_event_and_one_cou
         ("replayed", "late"),
         ("conflict", "changed"),
         ("takeover", "successor"),
+        ("takeover", "neighbour"),
+        ("takeover", "neighbour"),
         ("lease_lost", "stale"),
         ("failed_open", "alone"),
     ];
@@ -84,17 +95,18 @@ async fn each_duplicate_conflict_takeover_and_fail_open_is_one_event_and_one_cou
 
     let metrics = recorder.handle();
     for (outcome, count) in
-        [("ran", 5.), ("waited", 1.), ("replayed", 1.), ("conflict", 1.), ("failed_open", 1.)]
+        [("ran", 9.), ("waited", 1.), ("replayed", 1.), ("conflict", 1.), ("failed_open", 1.)]
     {
         for name in ["dedup_requests_total", "dedup_overhead_seconds_count"] {
             assert_eq!(
                 metric(&metrics, &format!("{name}{{outcome=\"{outcome}\"}}")),
-                Some(count),
+                // The run that panicked has no response to time.
+                Some(if outcome == "ran" && name.contains("overhead") { count - 1. } else { count }),
                 "{name} {outcome}"
             );
         }
     }
-    assert_eq!(metric(&metrics, "dedup_takeovers_total"), Some(1.));
+    assert_eq!(metric(&metrics, "dedup_takeovers_total"), Some(3.));
     assert_eq!(metric(&metrics, "dedup_leases_lost_total"), Some(1.));
 }
 

@@ -9,6 +9,7 @@ use http::{Method, StatusCode};
 use solveonce::dedup::Outcome::{Ran, Replayed};
 use solveonce::dedup::{Policy, Refusal, RequestKey, Revision};
 use solveonce::protocol::RecordState;
+use tower::Layer;
 
 use crate::app::{Call, Fleet, Instance, KEY, eventually, key, keyless, patient, pay};
 
@@ -61,6 +62,16 @@ async fn a_route_can_require_a_key() {
         r#"{"code":"key_required","message":"This request needs an Idempotency-Key header"}"#
     );
     app.send(pay(KEY)).await.is(Ran, 1);
+}
+
+#[tokio::test]
+async fn a_layer_outside_the_router_finds_the_policy_of_a_plain_path() {
+    let fleet = Fleet::start().await;
+    let app =
+        fleet.instance().configured(|layer| layer.route(Method::POST, "/pay", Policy::client_key(HOUR)));
+    let wrapped = axum::Router::new().fallback_service(app.layer.layer(app.routes()));
+    keyless().send_to(wrapped.clone()).await.is_refused(Refusal::KeyRequired, 400);
+    keyless().to(Method::POST, "/orders/1").send_to(wrapped).await.is(Ran, 1);
 }
 
 #[tokio::test]
@@ -158,6 +169,20 @@ async fn a_handler_can_read_its_key() {
     assert_eq!(rest, "None Ran");
     assert!(fleet.redis_keys().await.contains(&format!("dedup:{id}")));
     assert_eq!(describe(pay(KEY).to(Method::GET, "/pay")).await.text(), "");
+}
+
+#[tokio::test]
+async fn a_scoped_key_is_the_same_for_a_retry_and_no_other_users() {
+    let fleet = Fleet::start().await;
+    let scoped = async |call: Call| {
+        let call = call.answer(|run| (StatusCode::BAD_GATEWAY, run.key.unwrap().scoped()));
+        fleet.instance().send(call).await.text().to_owned()
+    };
+    let first = scoped(pay(KEY)).await;
+    assert_eq!(scoped(pay(KEY)).await, first);
+    assert_ne!(scoped(pay(KEY).user("bob")).await, first);
+    assert_ne!(scoped(pay(&key(1))).await, first);
+    assert_eq!(fleet.runs(), 4);
 }
 
 #[tokio::test]

@@ -20,7 +20,12 @@ use super::store::Swapped;
 use super::{Options, Outcome, Undrained};
 
 /// What a leader tells its followers. If it hangs up instead, they start again.
-type News = (Record, Outcome);
+#[derive(Clone)]
+pub(super) enum News {
+    Recorded(Record, Outcome),
+    /// The handler ran and left no record, so one of them takes over.
+    Failed,
+}
 
 pub(super) struct Local {
     flights: HashMap<Digest, Flight>,
@@ -34,6 +39,7 @@ pub(super) struct Local {
 struct Flight {
     lock: Lock,
     stage: Stage,
+    has_run: bool,
     followers: Vec<(Digest, oneshot::Sender<News>)>,
 }
 
@@ -80,7 +86,7 @@ impl Local {
             Slot::Vacant(slot) => {
                 self.last_owner = self.last_owner.wrapping_add(1);
                 let lock = Lock::new(identity.fingerprint, self.last_owner);
-                slot.insert(Flight { lock, stage: Stage::Asking, followers: Vec::new() });
+                slot.insert(Flight { lock, stage: Stage::Asking, has_run: false, followers: Vec::new() });
                 return Entry::Lead(lock);
             }
         };
@@ -98,17 +104,22 @@ impl Local {
     pub fn advance(&mut self, id: Digest, stage: Stage) {
         let Some(flight) = self.flights.get_mut(&id) else { return };
         flight.stage = stage;
+        flight.has_run |= stage == Stage::Running;
         if flight.owns_key() {
             // A different request need not wait for the handler to be refused.
             flight.followers.retain(|(fingerprint, _)| flight.lock.is_for(*fingerprint));
         }
     }
 
-    pub fn leave(&mut self, id: Digest, news: Option<News>) {
-        if let (Some(flight), Some(news)) = (self.flights.remove(&id), news) {
-            for (_, follower) in flight.followers {
-                follower.send(news.clone()).ok();
-            }
+    pub fn leave(&mut self, id: Digest, result: Option<(Record, Outcome)>) {
+        let Some(flight) = self.flights.remove(&id) else { return };
+        let news = match result {
+            Some((record, outcome)) => News::Recorded(record, outcome),
+            None if flight.has_run => News::Failed,
+            None => return,
+        };
+        for (_, follower) in flight.followers {
+            follower.send(news.clone()).ok();
         }
     }
 
@@ -132,7 +143,12 @@ impl Local {
             let Some(record) = ending.record else { continue };
             if swapped == Swapped::Lost {
                 metrics::counter!("dedup_leases_lost_total").increment(1);
-                tracing::warn!(id = %ending.id, "another owner took a key before its response could be stored");
+                tracing::warn!(
+                    target: "solveonce::dedup",
+                    event = "lease_lost",
+                    id = %ending.id,
+                    "another owner took a key before its response could be stored"
+                );
             }
             if swapped == Swapped::Lost || !ending.cacheable {
                 self.cache.remove(ending.id, &record);
