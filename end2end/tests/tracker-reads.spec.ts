@@ -16,6 +16,17 @@ test("a rendered page reads nothing again as it comes to life", async ({ page, c
   expect(reads).toEqual([]);
 });
 
+test("a page that comes back into view reads again, as no activity", async ({ page, context, player }) => {
+  await visit(page, "/rewards");
+  await player.earnReward();
+  await expect(page.getByText("Nothing to claim")).toBeVisible();
+
+  const reads = requestsTo(context, /\/api\/rewards$/);
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange", { bubbles: true })));
+  await expect(page.getByTestId("reward-row")).toHaveCount(1);
+  expect(reads.map((read) => "x-background" in read.headers())).toEqual([true]);
+});
+
 // One page is built again for each answer, and the other only once.
 for (const name of ["history", "rewards"]) {
   test(`a failed read of the ${name} is tried four times, and then offers a button`, async ({

@@ -116,8 +116,9 @@ fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection 
         }
     };
     tracker.subscribe(reread).forever();
-    let online = stale.clone();
-    window_event_listener_untyped("online", move |_| online.notify());
+    // A phone keeps a tab for days, and must not come back to yesterday's puzzles and bonus.
+    let returned = stale.clone();
+    browser::on_return(move || returned.notify());
     let storage_changed = ArcTrigger::new();
     let changed = storage_changed.clone();
     window_event_listener_untyped("storage", move |_| changed.notify());

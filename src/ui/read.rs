@@ -37,7 +37,8 @@ impl<T> Clone for Read<T> {
 
 impl<T> Copy for Read<T> {}
 
-/// Reads `get` while rendering on the server, and in the browser whenever `get` changes or a write settles.
+/// Reads `get` while rendering on the server, and in the browser whenever `get` changes, a write settles
+/// or the player comes back to the page.
 ///
 /// A newer read aborts an older one, and so does unmounting. Call it in a component's body, not inside
 /// [`Loaded`]'s children: the server runs those more than once.

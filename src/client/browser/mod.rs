@@ -45,7 +45,7 @@ pub fn tracker(client: &ApiClient, user: &str, options: TrackerOptions) -> Track
 }
 
 /// Calls `listener` when the device comes online, and when the page comes back into view.
-fn on_return(listener: impl Fn() + Clone + 'static) {
+pub(crate) fn on_return(listener: impl Fn() + Clone + 'static) {
     for name in ["online", "visibilitychange"] {
         let listener = listener.clone();
         on_window(name, move |_| {
