@@ -28,6 +28,9 @@ pub use operation::Operation;
 /// The route that tells what became of the caller's request with a key.
 pub const REQUEST: &str = "/api/requests/{id}";
 
+/// The page on which a player lands when no other is asked for.
+pub const HOME: &str = "/play";
+
 /// A whole number of points; negative where they leave an account.
 pub type Points = i64;
 

@@ -12,7 +12,7 @@ use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
 pub const OVERVIEW: &str = "/api/puzzles";
 /// The route of [`next`].
 pub const NEXT: &str = "/api/puzzles/next";
-/// The route of [`daily`].
+/// The route of today's puzzle of one `?kind=`.
 pub const DAILY: &str = "/api/puzzles/daily";
 /// The route of [`get`].
 pub const PUZZLE: &str = "/api/puzzles/{id}";
@@ -146,11 +146,6 @@ pub fn overview() -> Get<Overview> {
 /// Reads the player's open puzzle of one sort, which stays the same until it is solved or skipped.
 pub fn next(kind: Kind, difficulty: Difficulty) -> Get<IssuedPuzzle> {
     Get::with_query(NEXT, &[("kind", kind.as_str()), ("difficulty", difficulty.as_str())])
-}
-
-/// Reads today's puzzle of one kind.
-pub fn daily(kind: Kind) -> Get<IssuedPuzzle> {
-    Get::with_query(DAILY, &[("kind", kind.as_str())])
 }
 
 /// Reads a puzzle.

@@ -1,4 +1,4 @@
-//! Dates and amounts in a player's words.
+//! Dates, times and amounts in a player's words.
 
 use crate::api::Points;
 
@@ -17,6 +17,14 @@ pub(super) fn date(iso: &str) -> String {
 /// `31 Jan 2027, 18:05` for an RFC 3339 time.
 pub(super) fn date_and_time(iso: &str) -> String {
     iso.get(11..16).map_or_else(|| date(iso), |time| format!("{}, {time}", date(iso)))
+}
+
+/// `1:05`, or `1:01:05` from an hour up.
+pub(super) fn clock(seconds: u64) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
 }
 
 /// `1 point`, `25 points`.
@@ -49,6 +57,11 @@ mod tests {
         for text in ["", "2027-00-01", "2027-13-01", "二〇二七年一月"] {
             assert_eq!(date(text), text);
         }
+    }
+
+    #[test]
+    fn a_clock_shows_hours_only_when_there_are_some() {
+        assert_eq!([0, 65, 3599, 3661].map(clock), ["0:00", "1:05", "59:59", "1:01:01"]);
     }
 
     #[test]

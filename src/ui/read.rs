@@ -52,11 +52,6 @@ impl<T: DeserializeOwned> Read<T> {
         serde_json::from_str(&self.text.result()?.ok()?).ok()
     }
 
-    /// Why there is no value, once the read has failed.
-    pub fn error(&self) -> Option<ApiError> {
-        self.text.result()?.err()
-    }
-
     /// Reads again.
     pub fn refetch(&self) {
         self.text.refetch();

@@ -6,7 +6,7 @@ use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use http::request::Parts;
 
-use crate::api::{Boot, Viewer};
+use crate::api::{Boot, HOME, Viewer};
 use crate::client::{safe_next, sign_in_url};
 use crate::server::error::{self, AppError, AppResult};
 use crate::server::guards::Peer;
@@ -16,7 +16,6 @@ use crate::server::state::App;
 
 const SIGN_IN: &str = "/";
 const OPEN_TO_ALL: [&str; 2] = [SIGN_IN, "/reset"];
-const HOME: &str = "/play";
 
 /// Where a player goes once signed in: to `next` if that is on this site.
 pub(crate) fn onward(next: Option<&str>) -> Redirect {

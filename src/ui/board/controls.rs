@@ -6,8 +6,8 @@ use super::game::Game;
 use super::moves::Moves;
 use crate::puzzle::Entry;
 use crate::ui::icon::{CLOCK, Icon};
-use crate::ui::testid;
 use crate::ui::write::use_live;
+use crate::ui::{format, testid};
 
 const UNDO: &str = "M9 5l-5 5 5 5M4 10h10a5 5 0 0 1 0 10h-3";
 const REDO: &str = "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3";
@@ -125,22 +125,7 @@ pub(in crate::ui) fn Timer(game: Game) -> impl IntoView {
     view! {
         <span class="timer number" role="timer" aria-label="Time" data-testid=testid::PUZZLE_TIMER hidden=unknown>
             <Icon path=CLOCK />
-            {move || clock_face(game.seconds.get())}
+            {move || format::clock(game.seconds.get().into())}
         </span>
-    }
-}
-
-fn clock_face(seconds: u32) -> String {
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_timer_shows_hours_only_when_there_are_some() {
-        assert_eq!([0, 65, 3599, 3661].map(super::clock_face), ["0:00", "1:05", "59:59", "1:01:01"]);
     }
 }

@@ -11,7 +11,7 @@ use crate::client::Clock;
 use crate::client::browser::BrowserClock;
 use crate::protocol::{IdempotencyKey, RecordState, RequestRecord};
 use crate::ui::connection::client;
-use crate::ui::testid;
+use crate::ui::{format, testid};
 
 const TICK: Duration = Duration::from_millis(200);
 /// How soon to ask again about a lock, or after getting no answer.
@@ -93,10 +93,11 @@ fn record(seen: &Seen, now: u64) -> AnyView {
         None => ("A response that was too large to keep".into(), String::new()),
     };
     let left = seen.expires_at().unwrap_or(now).saturating_sub(now);
+    let face = format::clock(left.div_ceil(1000));
     view! {
         <p class="row spread small">
             <span>{state}</span>
-            <span>"Expires in "<strong class="number" role="timer" data-testid=testid::FLOW_TTL>{clock(left)}</strong></span>
+            <span>"Expires in "<strong class="number" role="timer" data-testid=testid::FLOW_TTL>{face}</strong></span>
         </p>
         <progress aria-hidden="true" max=seen.record.expires_in_ms.unwrap_or(1).to_string() value=left.to_string() />
         <pre>{body}</pre>
@@ -110,12 +111,5 @@ fn absence(action: &Action, has_key: bool, has_answer: bool) -> &'static str {
         (false, _) => "Only a valid key can be looked up, and there is none here.",
         (true, false) => "Asking the server…",
         (true, true) => "No record. It has expired, or you never stored one with this key.",
-    }
-}
-
-fn clock(ms: u64) -> String {
-    match ms.div_ceil(1000) {
-        secs @ ..3600 => format!("{}:{:02}", secs / 60, secs % 60),
-        secs => format!("{}:{:02}:{:02}", secs / 3600, secs / 60 % 60, secs % 60),
     }
 }

@@ -5,9 +5,6 @@ use leptos_meta::Title;
 
 use crate::api::Boot;
 
-/// Where a player lands when nothing else is asked for.
-pub(super) const HOME: &str = "/play";
-
 #[component]
 pub(super) fn Entrance(title: &'static str, lead: &'static str, children: Children) -> impl IntoView {
     view! {

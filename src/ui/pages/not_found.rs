@@ -4,7 +4,7 @@ use http::StatusCode;
 use leptos::prelude::*;
 use leptos_meta::Title;
 
-use super::entrance::HOME;
+use crate::api::HOME;
 use crate::ui::icon::{self, Icon};
 use crate::ui::page::set_status;
 

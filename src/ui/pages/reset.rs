@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::entrance::{Entrance, HOME};
+use super::entrance::Entrance;
+use crate::api::HOME;
 use crate::api::auth::{self, PasswordReset};
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::form::{Field, Fields, Input};

@@ -3,9 +3,9 @@
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::entrance::{Entrance, HOME};
-use crate::api::Boot;
+use super::entrance::Entrance;
 use crate::api::auth::{self, Credentials};
+use crate::api::{Boot, HOME};
 use crate::client::safe_next;
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::form::{Check, Field, Fields, Input};

@@ -10,10 +10,8 @@ pub use self::logout::LogoutButton;
 use self::logout::UnsentWork;
 use self::notices::Notices;
 use super::connection::connection;
+use crate::api::HOME;
 use crate::client::{Phase, Session};
-
-/// Where signing in leads when nothing says otherwise.
-const HOME: &str = "/play";
 
 /// The player's session. Its actions do nothing on the server, or while nobody is signed in.
 #[derive(Clone, Copy)]

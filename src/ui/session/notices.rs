@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use super::modal::Modal;
 use super::{session, use_session};
 use crate::client::{CallError, Phase};
-use crate::ui::testid;
+use crate::ui::{format, testid};
 
 #[component]
 pub(super) fn Notices() -> impl IntoView {
@@ -51,10 +51,7 @@ fn Warning(message: Option<String>) -> impl IntoView {
     };
     let text =
         message.unwrap_or_else(|| "You have been away for a while, so you will soon be signed out.".into());
-    let countdown = move || {
-        let seconds = seconds(handle.phase());
-        format!("{}:{:02}", seconds / 60, seconds % 60)
-    };
+    let countdown = move || format::clock(seconds(handle.phase()));
     view! {
         <Modal testid=testid::SESSION_WARNING title="Still there?" text on_escape=stay>
             // A timer is read when it is asked for, and not each time it changes.
