@@ -147,7 +147,9 @@ async fn an_instance_leaves_a_primary_that_was_demoted_but_still_takes_writes() 
     // The Sentinel can then promote the replica, but never tell the old primary.
     fleet.redis.query::<()>(&["ACL", "SETUSER", "default", "-slaveof", "-replicaof"]).await;
     sentinel.query::<()>(&["SENTINEL", "FAILOVER", "main"]).await;
-    eventually(async || replica.query::<String>(&["INFO"]).await.contains("role:master")).await;
+    // The replica is not asked, because its promotion breaks its clients' connections.
+    let ask = ["SENTINEL", "GET-MASTER-ADDR-BY-NAME", "main"];
+    eventually(async || sentinel.query::<(String, u16)>(&ask).await.1 == replica.port()).await;
     let witness = fleet.instance_at(&format!("redis://:secret@{}", replica.address()), patient());
     eventually(async || {
         let key = key(fleet.runs());
