@@ -31,8 +31,11 @@ pub async fn report(leagues: [&Instance; 3]) {
     let titles = leagues.map(|league| format!("{} entries", league.size.entries));
     println!("\n| Job: time, peak memory | {} |\n|---|---|---|---|", titles.join(" | "));
     for (row, job) in JOBS.iter().enumerate() {
-        let cell =
-            |(time, megabytes): (Duration, u64)| format!("{:.2} s, {megabytes} MB", time.as_secs_f64());
+        let cell = |(time, megabytes): (Duration, u64)| match megabytes {
+            // Over before its memory could be read.
+            0 => format!("{:.2} s", time.as_secs_f64()),
+            _ => format!("{:.2} s, {megabytes} MB", time.as_secs_f64()),
+        };
         println!(
             "| {job} | {} |",
             columns.iter().map(|column| cell(column[row])).collect::<Vec<_>>().join(" | ")

@@ -48,13 +48,13 @@ async fn league_rows(store: &Store, caller: &Caller, board: &str) -> AppResult<V
     let mut lookup = redis::pipe();
     lookup.atomic().zrevrange_withscores(board, 0, TOP.cast_signed() - 1).zscore(board, caller.id().as_str());
     let (top, own_score): (Vec<(String, Points)>, Option<Points>) = store.batch(&lookup).await?;
-    let ids = top.iter().map(|(id, _)| UserId::try_from(id.clone())).collect::<Result<_, _>>()?;
-    let players = players::load_all(store, ids).await?;
-    let mut rows = ranked(players.into_iter().zip(&top).map(|(player, &(_, score))| Row {
+    let ids: Vec<UserId> = top.iter().map(|(id, _)| id.clone().try_into()).collect::<Result<_, _>>()?;
+    let names = players::both_names(store, &ids).await?;
+    let mut rows = ranked(top.into_iter().zip(names).map(|((id, score), [name, display_name])| Row {
         rank: 0,
-        you: player.id == *caller.id(),
-        name: player.name,
-        display_name: player.display_name,
+        you: id == caller.id().as_str(),
+        name,
+        display_name,
         score,
     }));
     if !rows.iter().any(|row| row.you) {

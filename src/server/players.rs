@@ -102,7 +102,19 @@ pub(crate) async fn load(store: &Store, id: UserId) -> AppResult<Player> {
 pub(crate) async fn names(store: &Store, mut ids: Vec<UserId>) -> AppResult<HashMap<UserId, String>> {
     ids.sort_unstable();
     ids.dedup();
-    Ok(load_all(store, ids).await?.into_iter().map(|player| (player.id, player.name)).collect())
+    let names = both_names(store, &ids).await?;
+    Ok(ids.into_iter().zip(names).map(|(id, [name, _])| (id, name)).collect())
+}
+
+/// Reads each player's name and display name, at a fraction of the cost of [`load_all`].
+pub(crate) async fn both_names(store: &Store, ids: &[UserId]) -> AppResult<Vec<[String; 2]>> {
+    let mut pipeline = redis::pipe();
+    for id in ids {
+        pipeline.hmget(keys::user(id), &["name", "display_name"]);
+    }
+    let names: Vec<Vec<Option<String>>> = store.batch(&pipeline).await?;
+    let name = |name: Option<Option<String>>| name.flatten().unwrap_or_else(|| FORMER_PLAYER.to_owned());
+    Ok(names.into_iter().map(Vec::into_iter).map(|mut both| [both.next(), both.next()].map(name)).collect())
 }
 
 /// Finds the player who has, or once had, this name.
