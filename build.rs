@@ -87,10 +87,11 @@ mod embed {
             .generate_output()?;
         drop_lazy_hydration(bound.wasm_mut());
         bound.emit(&folder)?;
-        ["solveonce.js", "solveonce_bg.wasm"]
-            .into_iter()
-            .map(|name| Ok((format!("pkg/{name}"), fs::read(folder.join(name))?)))
-            .collect()
+        // Named as `cargo leptos` names them.
+        Ok(vec![
+            ("pkg/solveonce.js".into(), fs::read(folder.join("solveonce.js"))?),
+            ("pkg/solveonce.wasm".into(), fs::read(folder.join("solveonce_bg.wasm"))?),
+        ])
     }
 
     /// Every erased view keeps a pointer to a second, asynchronous copy of its hydration code, so the

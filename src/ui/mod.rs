@@ -1,6 +1,6 @@
 //! Leptos components and pages.
 //!
-//! The server renders [`shell`] and the browser hydrates [`App`]. A page is one file, or one folder,
+//! The server renders `shell` and the browser hydrates [`App`]. A page is one file, or one folder,
 //! in `pages`.
 
 mod app;
@@ -24,6 +24,7 @@ mod pages;
 mod query;
 pub mod read;
 pub mod session;
+#[cfg(feature = "ssr")]
 mod shell;
 pub mod testid;
 pub mod tray;
@@ -31,4 +32,5 @@ mod viewer;
 pub mod write;
 
 pub use app::App;
+#[cfg(feature = "ssr")]
 pub use shell::shell;

@@ -1,5 +1,6 @@
 //! The HTML document around the app.
 
+use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
@@ -20,8 +21,8 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <meta name="color-scheme" content="light dark" />
                 <link rel="stylesheet" href=format!("{assets}/style/main.css") />
                 <link rel="icon" type="image/svg+xml" href=format!("{assets}/favicon.svg") />
-                <AutoReload options=options.clone() />
-                <HydrationScripts options root=assets />
+                <AutoReload options />
+                <Hydration assets />
                 <MetaTags />
             </head>
             <body>
@@ -29,4 +30,16 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
             </body>
         </html>
     }
+}
+
+/// Starts the wasm once the page has been painted. Leptos's `HydrationScripts` would preload it, and on
+/// a slow connection the stylesheet would have to share the line with it.
+#[component]
+fn Hydration(assets: String) -> impl IntoView {
+    let script = format!(
+        r#"import init, {{ hydrate }} from "{assets}/pkg/solveonce.js";
+const start = () => init({{ module_or_path: "{assets}/pkg/solveonce.wasm" }}).then(hydrate);
+window.requestIdleCallback ? requestIdleCallback(start, {{ timeout: 500 }}) : start();"#
+    );
+    view! { <script type="module" nonce=use_nonce()>{script}</script> }
 }

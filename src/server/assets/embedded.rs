@@ -21,8 +21,6 @@ pub(crate) fn router() -> Router {
 }
 
 async fn serve(Path(path): Path<String>, headers: HeaderMap) -> Response {
-    // Which name Leptos asks for depends on the environment in which it was compiled.
-    let path = path.replace("solveonce.wasm", "solveonce_bg.wasm");
     let Some(asset) = ASSETS.iter().find(|asset| asset.path == path) else {
         return StatusCode::NOT_FOUND.into_response();
     };
