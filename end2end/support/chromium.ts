@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { LaunchOptions } from "@playwright/test";
 
@@ -7,7 +7,9 @@ export const LAN_HOST = "league.test";
 
 /** `CHROMIUM`, else a Chromium on the PATH. Without either, Playwright uses its own. */
 function installedChromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  // Ubuntu's is a snap, which cannot use Playwright's profile folders.
+  const isUbuntu = existsSync("/etc/os-release") && /ubuntu/i.test(readFileSync("/etc/os-release", "utf8"));
+  const folders = isUbuntu ? [] : (process.env.PATH ?? "").split(path.delimiter);
   const candidates = folders.flatMap((folder) =>
     ["chromium", "chromium-browser"].map((name) => path.join(folder, name)),
   );
