@@ -103,3 +103,22 @@ async fn a_streak_grows_with_the_leagues_date_and_raises_rewards() {
         [json!([3, 11]), json!([7, 12]), json!([1, 10])]
     );
 }
+
+#[tokio::test]
+async fn a_claim_takes_two_round_trips_beyond_the_dedup_layers() {
+    let dedup = Redis::start().await;
+    let app = TestApp::with().env("DEDUP_REDIS_URL", &dedup.url()).start().await;
+    let ada = app.player("Ada").await;
+    // The first claim also loads its script.
+    ada.earn_points().await;
+    let reward = ada.earn_reward().await;
+    let replies_sent = async || {
+        app.query::<redis::InfoDict>(&["INFO", "stats"]).await.get::<u64>("total_writes_processed").unwrap()
+    };
+
+    let (start, before) = (replies_sent().await, replies_sent().await);
+    ada.claim(&reward).await.ok();
+
+    let for_asking = before - start;
+    assert_eq!(replies_sent().await - before - for_asking, 2);
+}
