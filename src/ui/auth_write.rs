@@ -5,9 +5,10 @@ use leptos::task::spawn_local;
 use serde::Serialize;
 
 use super::connection::{client, explain};
+use super::status_line::StatusLine;
 use super::testid;
 use crate::api::ErrorCode;
-use crate::client::{Call, JsonError, Response};
+use crate::client::{Call, JsonError, RequestState, Response};
 
 #[derive(Clone, PartialEq)]
 enum Progress {
@@ -70,20 +71,10 @@ impl AuthWrite {
 /// Says how an [`AuthWrite`] ended, also to a screen reader.
 #[component]
 pub(super) fn AuthStatus(write: AuthWrite, #[prop(default = "Saved")] done: &'static str) -> impl IntoView {
-    let outcome = move || match write.0.get() {
+    let standing = move || match write.0.get() {
         Progress::Idle | Progress::Busy => None,
-        Progress::Done => Some(("COMPLETED", done.to_owned())),
-        Progress::Failed(reason) => Some(("FAILED", reason)),
+        Progress::Done => Some((RequestState::Completed, done.to_owned())),
+        Progress::Failed(reason) => Some((RequestState::Failed, reason)),
     };
-    view! {
-        <p
-            class="request-status"
-            role="status"
-            data-testid=move || outcome().map(|_| testid::AUTH_STATUS)
-            data-state=move || outcome().map(|(state, _)| state)
-        >
-            {move || outcome().map(|(_, words)| words)}
-        </p>
-    }
-    .into_any()
+    view! { <StatusLine testid=testid::AUTH_STATUS standing=Signal::derive(standing) /> }
 }

@@ -6,9 +6,9 @@ use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
+use super::button::Button;
 use super::read::fetch;
 use super::testid;
-use super::write::use_live;
 use crate::api::history::{self, Filter};
 use crate::api::{ApiError, me};
 use crate::client::AbortHandle;
@@ -35,14 +35,11 @@ pub fn ExportButton(
     #[prop(into)]
     filter: Signal<Filter>,
 ) -> impl IntoView {
-    let (progress, is_live) = (RwSignal::new(Progress::Idle), use_live());
+    let progress = RwSignal::new(Progress::Idle);
     let running = StoredValue::new(None::<AbortHandle>);
     on_cleanup(move || running.try_get_value().flatten().iter().for_each(AbortHandle::abort));
-    let busy = move || matches!(*progress.read(), Progress::Reading { .. }).then_some("true");
-    let start = move |_| {
-        if untrack(busy).is_some() {
-            return;
-        }
+    let busy = Signal::derive(move || matches!(*progress.read(), Progress::Reading { .. }));
+    let start = move || {
         progress.set(Progress::Reading { done: 0, total: 0 });
         let (export, handle) = abortable(export(filter.get_untracked(), progress));
         running.set_value(Some(handle));
@@ -63,17 +60,7 @@ pub fn ExportButton(
     view! {
         <div class="export">
             <p class="small muted number" role="status" data-testid=testid::EXPORT_PROGRESS>{words}</p>
-            <button
-                type="button"
-                class="button"
-                data-testid=testid::HISTORY_EXPORT
-                disabled=move || !is_live.get()
-                aria-disabled=busy
-                aria-busy=busy
-                on:click=start
-            >
-                "Export CSV"
-            </button>
+            <Button testid=testid::HISTORY_EXPORT busy on_click=start>"Export CSV"</Button>
         </div>
     }
 }

@@ -5,8 +5,6 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::{FormData, HtmlFormElement};
 
-use super::write::use_live;
-
 /// What a form held when it was submitted.
 pub(super) struct Fields(Option<FormData>);
 
@@ -142,33 +140,6 @@ pub(super) fn Check(
             <input type="checkbox" name=name value="true" data-testid=testid checked=move || checked.get() />
             {label}
         </label>
-    }
-    .into_any()
-}
-
-/// A button that is disabled until the page is live. Without `on_click`, it submits its form.
-#[component]
-pub(super) fn Button(
-    label: &'static str,
-    testid: &'static str,
-    #[prop(default = "button")] class: &'static str,
-    #[prop(optional, into)] busy: Signal<bool>,
-    #[prop(optional, into)] on_click: Option<Callback<()>>,
-) -> impl IntoView {
-    let is_live = use_live();
-    let busy = move || busy.get().then_some("true");
-    view! {
-        <button
-            type=if on_click.is_some() { "button" } else { "submit" }
-            class=class
-            data-testid=testid
-            disabled=move || !is_live.get()
-            aria-disabled=busy
-            aria-busy=busy
-            on:click=move |_| on_click.iter().for_each(|on_click| on_click.run(()))
-        >
-            {label}
-        </button>
     }
     .into_any()
 }

@@ -6,6 +6,7 @@
 mod app;
 mod auth_write;
 mod board;
+mod button;
 pub mod connection;
 pub mod dialog;
 pub mod download;
@@ -17,6 +18,7 @@ mod format;
 mod hydrate;
 pub mod icon;
 mod layout;
+mod live;
 mod name;
 pub mod page;
 mod pager;
@@ -26,6 +28,7 @@ pub mod read;
 pub mod session;
 #[cfg(feature = "ssr")]
 mod shell;
+mod status_line;
 pub mod testid;
 pub mod tray;
 mod viewer;

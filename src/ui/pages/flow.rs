@@ -8,11 +8,11 @@ use leptos_router::hooks::use_navigate;
 use crate::api::flow::counter;
 use crate::protocol::IdempotencyKey;
 use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, Outcome, StoredRecord};
+use crate::ui::live::use_live;
 use crate::ui::page::Page;
 use crate::ui::query::use_param;
 use crate::ui::read::{Loaded, use_read};
 use crate::ui::testid;
-use crate::ui::write::use_live;
 
 const DEFENCES: [(&str, &str); 3] = [
     (

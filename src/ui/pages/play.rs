@@ -7,9 +7,9 @@ use crate::api::puzzles::{self, Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::board::{Emblem, Saved};
 use crate::ui::icon::{CHECK, Icon};
+use crate::ui::live::use_live;
 use crate::ui::page::Page;
 use crate::ui::read::{Loaded, use_read};
-use crate::ui::write::use_live;
 use crate::ui::{format, testid};
 
 #[component]

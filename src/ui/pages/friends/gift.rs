@@ -6,8 +6,9 @@ use leptos::task::spawn_local;
 
 use crate::api::gifts::{self, Gift, Recipient};
 use crate::api::{ApiError, ErrorCode, Points, me};
+use crate::ui::button::Button;
 use crate::ui::dialog::{Dialog, DialogActions};
-use crate::ui::form::{self, Button, Field, Fields, Form, Input};
+use crate::ui::form::{self, Field, Fields, Form, Input};
 use crate::ui::name::PlayerName;
 use crate::ui::read::fetch;
 use crate::ui::write::{RequestStatus, WriteButton, use_write};
@@ -92,7 +93,7 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
                     />
                 </div>
                 <div class="row">
-                    <Button label="Review gift" testid=testid::GIFT_REVIEW busy />
+                    <Button testid=testid::GIFT_REVIEW busy>"Review gift"</Button>
                     <RequestStatus write />
                     <p
                         class="request-status"

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use super::gift::GiftInputs;
 use crate::api::friends::{self, Friend, Friends, Standing};
 use crate::api::{self, Done, FriendshipId};
+use crate::ui::button::Button;
 use crate::ui::dialog::{Dialog, DialogActions};
 use crate::ui::empty::Empty;
-use crate::ui::form::Button;
 use crate::ui::name::PlayerName;
 use crate::ui::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, icon, testid};
@@ -82,11 +82,11 @@ fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
         Standing::Friends => {
             let give = gift.map(|gift| {
                 let choose = move || gift.address_to(&own_name.read_value());
-                view! { <Button label="Gift" testid=testid::FRIEND_GIFT class="button small" on_click=choose /> }
+                view! { <Button testid=testid::FRIEND_GIFT class="button small" on_click=choose>"Gift"</Button> }
             });
             let ask = move || is_removing.set(true);
             let actions = view! {
-                <Button label="Remove" testid=testid::FRIEND_REMOVE class="button small quiet" on_click=ask />
+                <Button testid=testid::FRIEND_REMOVE class="button small quiet" on_click=ask>"Remove"</Button>
                 {give}
                 <Dialog title="Remove this friend?" open=is_removing on_close=move || is_removing.set(false)>
                     <p>"You and "<strong><bdi>{own_name.get_value()}</bdi></strong>" will no longer be friends."</p>

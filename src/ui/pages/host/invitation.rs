@@ -6,7 +6,8 @@ use super::copy::CopyField;
 use crate::api::auth::{self, JoinCode};
 use crate::api::host::HostedLeague;
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::form::{Button, Field, Fields, Form, Input};
+use crate::ui::button::Button;
+use crate::ui::form::{Field, Fields, Form, Input};
 use crate::ui::testid;
 
 /// The white modules that a scanner needs on each side.
@@ -45,7 +46,7 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
                             value=code
                             optional=true
                         />
-                        <Button label="Save" testid=testid::HOST_JOIN_CODE_SAVE busy=write.busy() />
+                        <Button testid=testid::HOST_JOIN_CODE_SAVE busy=write.busy()>"Save"</Button>
                     </Form>
                     <AuthStatus write />
                 </div>

@@ -11,8 +11,8 @@ use leptos::prelude::*;
 use crate::api::auth::{self, HostToken};
 use crate::api::host::{self, LEDGER_CSV, STANDINGS_CSV};
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::button::Button;
 use crate::ui::empty::Empty;
-use crate::ui::form::Button;
 use crate::ui::icon::{self, Icon};
 use crate::ui::page::Page;
 use crate::ui::query::use_param;
@@ -64,7 +64,7 @@ fn NotHost(token: String) -> impl IntoView {
             <Icon path=icon::SLIDERS />
             <h2>"Run this league"</h2>
             <p>"This link works once. A host invites players, looks after their accounts and exports the results."</p>
-            <Button label="Become the host" testid=testid::HOST_BECOME class="button primary" busy=write.busy() on_click=accept />
+            <Button testid=testid::HOST_BECOME class="button primary" busy=write.busy() on_click=accept>"Become the host"</Button>
             <AuthStatus write />
         </div>
     }

@@ -9,8 +9,9 @@ use crate::api::Boot;
 use crate::api::auth::{self, ResetLink, ResetLinkRequest};
 use crate::api::host::{self, Correction, Player, PlayerUpdate};
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::button::Button;
 use crate::ui::dialog::DialogActions;
-use crate::ui::form::{self, Button, Field, Fields, Form, Input};
+use crate::ui::form::{self, Field, Fields, Form, Input};
 use crate::ui::read::use_read;
 use crate::ui::testid;
 use crate::ui::write::{RequestStatus, WriteButton, use_write};
@@ -99,7 +100,7 @@ fn OfferReset(player: Memo<Player>) -> impl IntoView {
         <div class="stack">
             <div class="row spread">
                 <p class="small">"Forgotten password?"</p>
-                <Button label="Make a link" testid=testid::HOST_RESET class="button small" busy=write.busy() on_click=create />
+                <Button testid=testid::HOST_RESET class="button small" busy=write.busy() on_click=create>"Make a link"</Button>
             </div>
             {move || link.get().map(|value| view! { <CopyField label="Reset link" testid=testid::HOST_RESET_LINK value /> })}
             <AuthStatus write done="Give it to this player alone. It works once, within a day." />

@@ -8,9 +8,10 @@ use super::PATH;
 use super::player::ManagePlayer;
 use crate::api::host::{self, Player};
 use crate::api::with_query;
+use crate::ui::button::Button;
 use crate::ui::dialog::Dialog;
 use crate::ui::empty::Empty;
-use crate::ui::form::{Button, Field, Fields, Form, Input};
+use crate::ui::form::{Field, Fields, Form, Input};
 use crate::ui::name::PlayerName;
 use crate::ui::pager::Pager;
 use crate::ui::read::{self, Live};
@@ -80,7 +81,7 @@ fn PlayerRow(player: Player, chosen: RwSignal<Option<Player>>) -> impl IntoView 
     view! {
         <li data-testid=testid::HOST_PLAYER>
             <PlayerSummary player />
-            <Button label="Manage" testid=testid::HOST_MANAGE class="button small" on_click=manage />
+            <Button testid=testid::HOST_MANAGE class="button small" on_click=manage>"Manage"</Button>
         </li>
     }
 }

@@ -5,8 +5,9 @@ use leptos::prelude::*;
 
 use crate::api::auth::{self, AccountDeletion, PasswordChange};
 use crate::ui::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::button::Button;
 use crate::ui::dialog::{Dialog, DialogActions};
-use crate::ui::form::{self, Button, Field, Fields, Form, Input};
+use crate::ui::form::{self, Field, Fields, Form, Input};
 use crate::ui::testid;
 
 #[component]
@@ -36,7 +37,7 @@ pub(super) fn ChangePassword(name: String) -> impl IntoView {
                         testid=testid::PASSWORD_NEW
                         input=Input::NewPassword
                     />
-                    <Button label="Change" testid=testid::PASSWORD_SAVE busy=write.busy() />
+                    <Button testid=testid::PASSWORD_SAVE busy=write.busy()>"Change"</Button>
                 </div>
                 <AuthStatus write done="Password changed" />
             </Form>
@@ -55,7 +56,7 @@ pub(super) fn DeleteAccount() -> impl IntoView {
                 <h2>"Delete your account"</h2>
                 <p class="small muted">"Your points, friends and place on the leaderboard go with it."</p>
             </div>
-            <Button label="Delete…" testid=testid::DELETE_ACCOUNT class="button danger" on_click=ask />
+            <Button testid=testid::DELETE_ACCOUNT class="button danger" on_click=ask>"Delete…"</Button>
             <Dialog title="Delete your account?" open=is_open on_close=move || is_open.set(false)>
                 <DeletionForm />
             </Dialog>
@@ -77,7 +78,7 @@ fn DeletionForm() -> impl IntoView {
             <Field label="Your password" name="password" testid=testid::DELETE_PASSWORD input=Input::Password />
             <AuthStatus write />
             <DialogActions>
-                <Button label="Delete for good" testid=testid::DELETE_CONFIRM class="button danger" busy=write.busy() />
+                <Button testid=testid::DELETE_CONFIRM class="button danger" busy=write.busy()>"Delete for good"</Button>
             </DialogActions>
         </Form>
     }

@@ -1,15 +1,19 @@
 //! Writing to the API, through the tracker.
 
+mod button;
+mod status;
+
 use std::marker::PhantomData;
 
-use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
+pub use self::button::WriteButton;
+pub use self::status::RequestStatus;
+pub(super) use self::status::status_words;
 use super::connection::{api_error, connection};
-use super::testid;
 use crate::api::{self, ApiError, ErrorCode};
-use crate::client::{Intent, Record, RequestState, StorageStrategy, Wait};
+use crate::client::{Intent, Record, RequestState, StorageStrategy};
 use crate::protocol::IdempotencyKey;
 
 /// How the latest write stands.
@@ -158,125 +162,4 @@ fn adopt(record: RwSignal<Option<Record>>, intent: Box<dyn Fn() -> Intent>) {
             record.set(Some(unsettled));
         }
     });
-}
-
-/// How a request stands, in a player's words.
-pub(super) fn status_words(record: &Record) -> String {
-    match (record.state, record.wait) {
-        (RequestState::Failed, _) => return refusal(record).message,
-        (RequestState::Completed, _) => "Saved",
-        (_, Some(Wait::Connection)) => "Waiting for a connection",
-        (_, Some(Wait::Answer)) => "Waiting for the league to answer",
-        (_, Some(Wait::Permission)) => {
-            record.objection.as_ref().map_or("The league does not allow this", |error| error.message.as_str())
-        }
-        (_, Some(Wait::SignIn)) => "Waiting for you to sign in",
-        (_, Some(Wait::Consent)) => "Not sent yet",
-        (_, Some(Wait::Recovery)) => "Still no answer. Nothing is lost.",
-        (RequestState::Unknown, None) => "Checking…",
-        (_, None) => "Saving…",
-    }
-    .to_owned()
-}
-
-/// A button that starts a write. It is disabled until the page is live, and ignores clicks while busy.
-#[component]
-pub fn WriteButton<T: 'static>(
-    /// The write whose state it shows.
-    write: Write<T>,
-    /// Sends the write. Inside a form, leave it out: the button then submits the form.
-    #[prop(optional, into)]
-    on_click: Option<Callback<()>>,
-    /// Its `data-testid`.
-    testid: &'static str,
-    /// Its classes.
-    #[prop(default = "button primary")]
-    class: &'static str,
-    /// A further reason to disable it.
-    #[prop(optional, into)]
-    disabled: Signal<bool>,
-    /// Its label.
-    children: Children,
-) -> impl IntoView {
-    button(write.record, on_click, testid, class, disabled, children())
-}
-
-fn button(
-    record: RwSignal<Option<Record>>,
-    on_click: Option<Callback<()>>,
-    testid: &'static str,
-    class: &'static str,
-    disabled: Signal<bool>,
-    label: AnyView,
-) -> AnyView {
-    let is_live = use_live();
-    // Not `disabled`, which would take the focus away.
-    let busy = move || is_busy(record).then_some("true");
-    let click = move |event: MouseEvent| {
-        // A double click is one intent, even if the first click's write has settled in between.
-        if untrack(busy).is_some() || event.detail() > 1 {
-            event.prevent_default();
-        } else if let Some(on_click) = on_click {
-            on_click.run(());
-        }
-    };
-    view! {
-        <button
-            type=if on_click.is_some() { "button" } else { "submit" }
-            class=class
-            data-testid=testid
-            disabled=move || !is_live.get() || disabled.get()
-            aria-disabled=busy
-            aria-busy=busy
-            on:click=click
-        >
-            {label}
-        </button>
-    }
-    .into_any()
-}
-
-/// False on the server and while hydrating; true once the page can act on a click.
-pub fn use_live() -> ReadSignal<bool> {
-    let is_hydrating = Owner::current_shared_context().is_some_and(|context| context.during_hydration());
-    let (is_live, set_live) = signal(cfg!(feature = "hydrate") && !is_hydrating);
-    Effect::new(move || set_live.set(true));
-    is_live
-}
-
-/// Says how a write stands, also to a screen reader.
-#[component]
-pub fn RequestStatus<T: 'static>(
-    /// The write to report on.
-    write: Write<T>,
-) -> impl IntoView {
-    status(write.record)
-}
-
-fn status(record: RwSignal<Option<Record>>) -> AnyView {
-    if let Some(connection) = connection() {
-        Effect::new(move || {
-            let Some(key) = record.get().map(|record| record.key) else { return };
-            connection.on_page.update(|keys| keys.push(key.clone()));
-            on_cleanup(move || {
-                connection.on_page.update(|keys| {
-                    if let Some(index) = keys.iter().position(|other| *other == key) {
-                        keys.swap_remove(index);
-                    }
-                });
-            });
-        });
-    }
-    let state = move || record.with(|record| record.as_ref().map(|record| record.state.name()));
-    view! {
-        <p
-            class="request-status"
-            role="status"
-            data-testid=move || state().map(|_| testid::REQUEST_STATUS)
-            data-state=state
-        >
-            {move || record.with(|record| record.as_ref().map(status_words))}
-        </p>
-    }
-    .into_any()
 }
