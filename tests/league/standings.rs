@@ -17,6 +17,7 @@ async fn ties_share_a_rank_on_every_board() {
     let app = TestApp::start().await;
     let (host, ada, bob, cy) =
         tokio::join!(app.host(), app.player("Ada"), app.player("Bob"), app.player("Cy"));
+    assert_eq!(board(&ada, "week").await, [row(1, "Ada", 0)]);
     for (player, points) in [(&ada, 20), (&bob, 20), (&cy, 30)] {
         host.correct(player, points).await.ok();
     }
