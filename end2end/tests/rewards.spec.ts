@@ -36,3 +36,17 @@ test("a claimed reward keeps its row until the next visit", { tag: "@phone" }, a
   await reload(page);
   await expect(page.getByText("Nothing to claim")).toBeVisible();
 });
+
+test("a reward that a newer one pushes off the list can still be claimed", async ({ page, player }) => {
+  for (let earned = 0; earned < 100; earned++) await player.earnReward("binary", "easy");
+  await visit(page, "/rewards");
+  await player.earnReward("sudoku", "medium");
+  await page.evaluate(() => window.dispatchEvent(new Event("online")));
+  const rows = page.getByTestId("reward-row");
+  await expect(rows).toHaveCount(101);
+  await expect(page.getByTestId("reward-claim")).toHaveCount(101);
+
+  await rows.nth(99).getByTestId("reward-claim").click();
+  await expect(page.getByTestId("balance")).toHaveText("10");
+  await expect(rows.nth(99)).toHaveText(/Claimed$/);
+});

@@ -90,8 +90,11 @@ fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
     });
     let row = move |reward: Reward| {
         let (request, points) = (rewards::claim(&reward.id), format::points(reward.points));
-        let is_claimed =
-            Signal::derive(move || !unclaimed.read().rewards.iter().any(|open| open.id == reward.id));
+        // A reward that has left a partial list may only have been pushed off it by a newer one.
+        let is_claimed = Signal::derive(move || {
+            let Unclaimed { rewards, total, .. } = &*unclaimed.read();
+            *total == rewards.len() as u64 && rewards.iter().all(|open| open.id != reward.id)
+        });
         view! {
             <li class="claim" data-testid=testid::REWARD_ROW>
                 <div>
