@@ -135,7 +135,7 @@ test("a hint explains a deduction or points to a mistake, and costs once", async
 
   await page.keyboard.press(right === "0" ? "1" : "0");
   await page.getByTestId("puzzle-hint").click();
-  await expect(message).toHaveText(/^There is a mistake in row \d, column \d\. Everything else is right\.$/);
+  await expect(message).toHaveText(/^There is a mistake in row \d, column \d\. The hint found no other\.$/);
   await expect(marked).toHaveAttribute("data-testid", `cell-${index}`);
   await expect(points).toHaveText("8 points");
 });

@@ -85,8 +85,9 @@ impl Puzzle {
         let mut differences = (0..cells.len()).filter(|&index| cells[index] != solution[index]);
         let mistakes: Vec<_> = differences.clone().filter(|&index| cells[index].is_some()).collect();
         if let Some(&first) = mistakes.first() {
+            // In the past tense, since it stays on screen while other cells are filled.
             let advice =
-                if mistakes.len() == 1 { "Everything else is right." } else { "It is not the only one." };
+                if mistakes.len() == 1 { "The hint found no other." } else { "The hint found others too." };
             let message = format!("There is a mistake in {}. {advice}", place(first, self.size));
             return Ok(plain(message, vec![first], None));
         }

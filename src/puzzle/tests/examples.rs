@@ -82,7 +82,7 @@ fn a_hint_explains_the_simplest_deduction() {
 #[test]
 fn a_hint_points_to_one_mistake_before_anything_else() {
     let hint = nonogram().hint("111010010", ".0.1.....").unwrap();
-    assert_eq!(hint.message, "There is a mistake in row 1, column 2. It is not the only one.");
+    assert_eq!(hint.message, "There is a mistake in row 1, column 2. The hint found others too.");
 }
 
 #[test]
