@@ -56,15 +56,18 @@ mod embed {
         let folder = out.ancestors().nth(3).unwrap_or(out).join("browser");
         let (profile, profile_folder) =
             if release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
+        // Not the server's flags, which may not suit the wasm. `drop_lazy_hydration` goes by v0 names.
+        let mut flags = vec!["-Csymbol-mangling-version=v0"];
+        // Erased views put other markers in the HTML, so both halves must agree, whatever .cargo says.
+        flags.extend(env::var_os("CARGO_CFG_ERASE_COMPONENTS").map(|_| "--cfg=erase_components"));
         let status = Command::new(env::var("CARGO")?)
             // As a cdylib alone: beside an rlib it would get no link-time optimisation.
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--target", TARGET])
             .args(["--no-default-features", "--features=hydrate", "--profile", profile, "--target-dir"])
             .arg(&folder)
-            // `drop_lazy_hydration` goes by the functions' names.
-            .args(["--", "-Cstrip=debuginfo", "-Csymbol-mangling-version=v0"])
+            .args(["--", "-Cstrip=debuginfo"])
             .env_remove("CARGO_BUILD_BUILD_DIR")
-            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()?;
         if !status.success() {
