@@ -4,10 +4,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use http::uri::Authority;
 use http::{HeaderMap, header};
+use redis::{Cmd, RedisResult};
 
 use super::guards::Peer;
 use super::settings::Settings;
 use super::state::App;
+use super::store::{Store, keys};
 
 /// The best guess for an app that listens at `local`.
 pub(crate) fn at_start(settings: &Settings, local: SocketAddr) -> String {
@@ -15,6 +17,13 @@ pub(crate) fn at_start(settings: &Settings, local: SocketAddr) -> String {
         let ip = if local.ip().is_unspecified() { lan_address() } else { local.ip() };
         format!("http://{}", SocketAddr::new(ip, local.port()))
     })
+}
+
+/// The address for a link that a command prints. A restored league may never have been served.
+pub(crate) async fn for_command(store: &Store, settings: &Settings) -> RedisResult<String> {
+    let last_served: Option<String> = store.query(&Cmd::get(keys::ADDRESS)).await?;
+    let known = last_served.filter(|_| settings.public_url.is_none());
+    Ok(known.unwrap_or_else(|| at_start(settings, SocketAddr::new(settings.bind, settings.port))))
 }
 
 fn lan_address() -> IpAddr {

@@ -5,15 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
-use redis::Cmd;
 
 use super::accounts::reset;
 use super::league::League;
 use super::ledger::check::check;
 use super::players::{self, Player};
 use super::settings::{DataSettings, Settings};
-use super::store::{Attached, IfInUse, Store, keys};
-use super::{backup, host, serve, telemetry};
+use super::store::{Attached, IfInUse, Store};
+use super::{address, backup, host, serve, telemetry};
 
 /// A self-hosted puzzle league in which every action takes effect exactly once.
 ///
@@ -61,7 +60,7 @@ pub async fn run() -> ExitCode {
     telemetry::start_logs(settings.log_format, if command.is_some() { "error" } else { "info" });
     let result = match command {
         None => serve::serve(&data, settings).await,
-        Some(command) => command.run(&data).await,
+        Some(command) => command.run(&data, &settings).await,
     };
     if let Err(error) = &result {
         eprintln!("solveonce: {error:#}");
@@ -70,15 +69,15 @@ pub async fn run() -> ExitCode {
 }
 
 impl Command {
-    async fn run(self, data: &DataSettings) -> anyhow::Result<()> {
+    async fn run(self, data: &DataSettings, settings: &Settings) -> anyhow::Result<()> {
         let redis = Attached::new(data, IfInUse::Share).await?;
-        let result = self.run_on(&redis.store).await;
+        let result = self.run_on(&redis.store, settings).await;
         redis.detach().await;
         println!("{}", result?);
         Ok(())
     }
 
-    async fn run_on(self, store: &Store) -> anyhow::Result<String> {
+    async fn run_on(self, store: &Store, settings: &Settings) -> anyhow::Result<String> {
         match self {
             Self::MakeHost { name } => {
                 let player = find(store, &name).await?;
@@ -87,8 +86,8 @@ impl Command {
             }
             Self::ResetPassword { name } => {
                 let player = find(store, &name).await?;
-                let address: Option<String> = store.query(&Cmd::get(keys::ADDRESS)).await?;
-                let link = reset::make_link(store, &address.unwrap_or_default(), &player).await?;
+                let address = address::for_command(store, settings).await?;
+                let link = reset::make_link(store, &address, &player).await?;
                 Ok(format!("{} can set a new password here, once, within a day:\n{link}", player.name))
             }
             Self::Check => {

@@ -161,3 +161,19 @@ async fn a_restore_that_was_cut_short_closes_the_league_until_it_is_run_again() 
     app.run(&["restore", &file]).await.ok();
     assert_eq!(app.sign_in("Ada").await.balance().await, 10);
 }
+
+#[tokio::test]
+async fn a_reset_link_is_whole_in_a_restored_league_that_was_never_served() {
+    let app = TestApp::start().await;
+    app.player("Ada").await;
+    let copy = TestApp::with().private_redis("empty").prepare().await;
+    copy.run(&["restore", &back_up(&app).await]).await.ok();
+
+    let printed = copy.run(&["--port", "4000", "reset-password", "Ada"]).await.ok();
+    assert!(printed.contains("\nhttp://127.0.0.1:4000/reset?token="), "{printed}");
+    for league in [&app, &copy] {
+        let printed =
+            league.run(&["--public-url", "https://league.example.org", "reset-password", "Ada"]).await.ok();
+        assert!(printed.contains("\nhttps://league.example.org/reset?token="), "{printed}");
+    }
+}
