@@ -12,15 +12,19 @@ export const REFRESH = /\/api\/auth\/refresh$/;
 
 const KEYS = { "access tokens": "solveonce:access:*", sessions: "solveonce:session:*", "dedup records": "*dedup*" };
 
+/** Sends a command to the server's private Redis, and returns the answer. */
+export async function redisCli(server: Server, ...command: string[]): Promise<string> {
+  const socket = path.join(server.dataDir, "redis.sock");
+  return (await promisify(execFile)("redis-cli", ["-s", socket, ...command])).stdout;
+}
+
 /** Lets time pass for the server: whatever it has of this kind expires in `seconds`. */
 export async function lapse(server: Server, kind: keyof typeof KEYS, seconds = 0): Promise<void> {
   const script = `local keys = redis.call('KEYS', ARGV[1])
     for _, key in ipairs(keys) do redis.call('EXPIRE', key, ARGV[2]) end
     return #keys`;
-  const socket = path.join(server.dataDir, "redis.sock");
-  const args = ["-s", socket, "EVAL", script, "0", KEYS[kind], String(seconds)];
-  const { stdout } = await promisify(execFile)("redis-cli", args);
-  expect(Number(stdout), `the number of ${kind}`).toBeGreaterThan(0);
+  const found = await redisCli(server, "EVAL", script, "0", KEYS[kind], String(seconds));
+  expect(Number(found), `the number of ${kind}`).toBeGreaterThan(0);
 }
 
 /** Lets the next request to `url` reach the server, and then drops its response or never delivers it. */

@@ -1,27 +1,19 @@
-// Every page, empty and full, light and dark: axe finds nothing, nothing shifts and nothing sticks out.
+// Every page, empty and full, light and dark: axe finds nothing, and nothing shifts or is fetched again.
 
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, ownServerTest, submit, test, visit } from "../support";
+import { expectAccessible } from "../support/axe";
+import { emptyCells } from "../support/board";
 import { expectCounted, start } from "../support/flow";
 import { populate } from "../support/league";
+import { lapse, openReward, redisCli, requestsTo } from "../support/mishaps";
 
 const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/host"];
 
-async function expectAccessible(page: Page): Promise<void> {
-  for (const colorScheme of ["light", "dark"] as const) {
-    // Without transitions, so that axe sees each colour as it ends up.
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect.soft(found, `${page.url()}, ${colorScheme}`).toEqual([]);
-  }
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  expect.soft(width, `the width of ${page.url()}`).toBeLessThanOrEqual(page.viewportSize()!.width);
-}
-
 async function expectGoodPage(page: Page, path: string): Promise<void> {
+  const reads = requestsTo(page.context(), /\/api\//);
   await visit(page, path);
+  expect.soft(reads.map((read) => read.url()), `reads on ${path}`).toEqual([]);
   const shifts = await page.evaluate(() => {
     const observer = new PerformanceObserver(() => {});
     observer.observe({ type: "layout-shift", buffered: true });
@@ -66,4 +58,81 @@ ownServerTest("a busy league's pages and dialogs", { tag: "@phone" }, async ({ p
   await submit(page, { "gift-to": friend.name, "gift-amount": "1" }, "gift-review");
   await expect(page.getByRole("dialog")).toBeVisible();
   await expectAccessible(page);
+
+  for (const [path, button] of [["/friends", "friend-remove"], ["/profile", "delete-account"]]) {
+    await visit(page, path);
+    await page.getByTestId(button).click();
+    await expect(page.getByRole("dialog")).toBeVisible();
+    await expectAccessible(page);
+  }
+});
+
+test("a puzzle's question, its reward, and work that waits", async ({ page, context, player, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  const puzzle = await player.nextPuzzle();
+  await expectGoodPage(page, `/puzzles/${puzzle.id}`);
+  await page.getByTestId(`cell-${emptyCells(puzzle)[0]}`).press("1");
+  await page.getByTestId("puzzle-skip").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await expectAccessible(page);
+
+  await openReward(player);
+  await context.setOffline(true);
+  await page.getByTestId("reward-claim").click();
+  await expect(page.getByTestId("tray-row")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByTestId("logout").click();
+  await expect(page.getByTestId("logout-warning")).toBeVisible();
+  await expectAccessible(page);
+});
+
+ownServerTest("the notices of a session's end", async ({ page, context, player, server, consoleCheck }) => {
+  consoleCheck.allowStatus(401);
+  consoleCheck.allowNetworkErrors();
+  await page.clock.install();
+  await visit(player.page, "/play");
+  await lapse(server, "sessions", 100);
+  await page.clock.fastForward(3_500_000);
+  await expect(page.getByTestId("session-warning")).toBeVisible();
+  await expectAccessible(page);
+
+  await lapse(server, "sessions");
+  await page.clock.fastForward(100_000);
+  await expect(page.getByTestId("session-expired")).toBeVisible();
+  // So that the redirect waits.
+  await context.setOffline(true);
+  await expectAccessible(page);
+});
+
+ownServerTest("a failed read, and the page for an outage", async ({ player: { page }, server, consoleCheck }) => {
+  consoleCheck.allowStatus(503);
+  await visit(page, "/play");
+  await page.route(/\/api\/history/, (route) => route.fulfill({ status: 503, headers: { "Retry-After": "0" } }));
+  await page.getByRole("link", { name: "History" }).click();
+  await expect(page.getByTestId("read-retry")).toBeVisible();
+  await expectAccessible(page);
+
+  await redisCli(server, "CLIENT", "PAUSE", "120000", "WRITE");
+  expect((await page.goto("/rewards"))?.status()).toBe(503);
+  await expectAccessible(page);
+  await redisCli(server, "CLIENT", "UNPAUSE");
+  await page.getByRole("link", { name: "Try again" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Rewards");
+});
+
+test("nothing moves for a player who prefers less motion", async ({ player: { page } }) => {
+  await visit(page, "/flow");
+  await start(page, "lose");
+  await expectCounted(page, 0, 1);
+  const moving = () =>
+    page.locator("*").evaluateAll((elements) => {
+      const styles = elements.map((element) => getComputedStyle(element));
+      return {
+        animated: styles.some((style) => style.animationName !== "none"),
+        eased: styles.some((style) => style.transitionDuration !== "0s"),
+      };
+    });
+  expect(await moving()).toEqual({ animated: true, eased: true });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  expect(await moving()).toEqual({ animated: false, eased: false });
 });

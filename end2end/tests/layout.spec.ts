@@ -59,6 +59,7 @@ ownServerTest("each page's content is in its first HTML", async ({ page, player,
     "/leaderboard": ["leaderboard-row"],
     "/friends": ["friend-row"],
     "/profile": ["profile-chart", "profile-name"],
+    "/flow": ["flow-counter"],
     "/host": ["host-qr-code", "host-player"],
   };
   for (const [path, testIds] of Object.entries(contents)) {

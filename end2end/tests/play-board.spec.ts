@@ -1,8 +1,8 @@
 // The grid and its controls.
 
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, PASSWORD, reload, test, visit } from "../support";
+import { expectAccessible } from "../support/axe";
 import { cell, drag, emptyCells, KINDS, middleOf, openPuzzle, press, readGrid } from "../support/board";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
@@ -233,9 +233,6 @@ for (const kind of KINDS) {
     await page.getByTestId("puzzle-hint").click();
     await expect(page.getByRole("gridcell", { name: "marked" }).first()).toBeFocused();
     await fillGrid(page, puzzle, "1".repeat(puzzle.size));
-    for (const colorScheme of ["light", "dark"] as const) {
-      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-    }
+    await expectAccessible(page);
   });
 }

@@ -4,10 +4,12 @@ use axum::Extension;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use http::header;
 use http::request::Parts;
 
 use crate::api::{Boot, HOME, Viewer};
 use crate::client::{safe_next, sign_in_url};
+use crate::server::assets;
 use crate::server::error::{self, AppError, AppResult};
 use crate::server::guards::Peer;
 use crate::server::league::League;
@@ -38,7 +40,9 @@ pub(super) async fn identify(
 
 /// The page for when no other can be rendered.
 pub(crate) fn unavailable(failure: AppError) -> Response {
-    error::respond(failure.report().code, Html(include_str!("unavailable.html")))
+    let policy = "default-src 'none'; style-src 'self'; img-src 'self'; frame-ancestors 'none'";
+    let page = format!(include_str!("unavailable.html"), assets = assets::root());
+    error::respond(failure.report().code, ([(header::CONTENT_SECURITY_POLICY, policy)], Html(page)))
 }
 
 async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<Option<SetCookies>> {

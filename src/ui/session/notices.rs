@@ -77,7 +77,7 @@ fn Expired() -> impl IntoView {
     // The player may have moved to another page since the notice appeared.
     let address = move || handle.phase.with(|_| session().map(|session| session.sign_in_url()));
     view! {
-        <div class="session-expired" data-testid=testid::SESSION_EXPIRED>
+        <section class="session-expired" aria-label="Session" data-testid=testid::SESSION_EXPIRED>
             <div>
                 <p role="alert">
                     <strong>"Your session has expired. "</strong>
@@ -91,7 +91,7 @@ fn Expired() -> impl IntoView {
                 <p class="small muted" hidden=move || left() != 0>"Waiting for a connection"</p>
             </div>
             <a class="button primary" rel="external" href=address data-testid=testid::SESSION_SIGN_IN>"Sign in"</a>
-        </div>
+        </section>
     }
 }
 
