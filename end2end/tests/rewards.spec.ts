@@ -45,6 +45,7 @@ test("a reward that a newer one pushes off the list can still be claimed", async
   const rows = page.getByTestId("reward-row");
   await expect(rows).toHaveCount(101);
   await expect(page.getByTestId("reward-claim")).toHaveCount(101);
+  await expect(page.getByText("101 are waiting in all")).toBeVisible();
 
   await rows.nth(99).getByTestId("reward-claim").click();
   await expect(page.getByTestId("balance")).toHaveText("10");

@@ -6,7 +6,6 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 
 use crate::api::flow::counter;
-use crate::protocol::IdempotencyKey;
 use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, Outcome, StoredRecord};
 use crate::ui::live::use_live;
 use crate::ui::page::Page;
@@ -23,17 +22,6 @@ const DEFENCES: [(&str, &str); 3] = [
     ("The ledger ", "pays a reward or moves a gift once, for ever, even if the other two should fail."),
 ];
 
-/// Leads from a claim to its diagram.
-pub(super) fn paid_link(key: IdempotencyKey) -> AnyView {
-    let href = address(key.as_str());
-    view! { <a class="flow-link" href=href data-testid=testid::REWARD_FLOW>"See how it was paid"</a> }
-        .into_any()
-}
-
-fn address(key: &str) -> String {
-    format!("/flow?key={key}")
-}
-
 #[component]
 pub fn Flow() -> impl IntoView {
     // The journal is in the browser, so the server has rendered none of it.
@@ -46,7 +34,7 @@ pub fn Flow() -> impl IntoView {
     });
     let link = move |other: Action| {
         let current = (other.key == action.read().key).then_some("true");
-        let href = address(&other.key);
+        let href = flow::address(&other.key);
         view! { <a href=href aria-current=current data-testid=testid::FLOW_ACTION>{other.title}</a> }
             .into_any()
     };

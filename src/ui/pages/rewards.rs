@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::flow;
 use crate::api;
 use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
 use crate::ui::empty::Empty;
+use crate::ui::flow;
 use crate::ui::icon::{self, Icon};
 use crate::ui::page::Page;
 use crate::ui::read::{Live, Loaded, use_read};
@@ -106,8 +106,10 @@ fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
         }
     };
     let more = move || {
-        let more = unclaimed.with(|all| all.total.saturating_sub(all.rewards.len() as u64));
-        (more > 0).then(|| view! { <p class="small muted">{more}" more will appear as you claim these."</p> })
+        let total = unclaimed.with(|all| (all.total > all.rewards.len() as u64).then_some(all.total))?;
+        Some(
+            view! { <p class="small muted">{total}" are waiting in all. The list fills up as you claim them."</p> },
+        )
     };
     let empty = || {
         view! {

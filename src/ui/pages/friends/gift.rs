@@ -6,11 +6,13 @@ use leptos::task::spawn_local;
 
 use crate::api::gifts::{self, Gift, Recipient};
 use crate::api::{ApiError, ErrorCode, Points, me};
+use crate::client::RequestState;
 use crate::ui::button::Button;
 use crate::ui::dialog::{Dialog, DialogActions};
 use crate::ui::form::{self, Field, Fields, Form, Input};
 use crate::ui::name::PlayerName;
 use crate::ui::read::fetch;
+use crate::ui::status_line::StatusLine;
 use crate::ui::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, testid};
 
@@ -74,6 +76,7 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
             }
         })
     };
+    let refused = Signal::derive(move || refusal.get().map(|reason| (RequestState::Failed, reason)));
     let is_open = Signal::derive(move || draft.read().is_some());
     let busy = Signal::derive(move || is_reviewing.get() || write.busy());
 
@@ -95,14 +98,7 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
                 <div class="row">
                     <Button testid=testid::GIFT_REVIEW busy>"Review gift"</Button>
                     <RequestStatus write />
-                    <p
-                        class="request-status"
-                        role="status"
-                        data-testid=testid::GIFT_NOTICE
-                        data-state=move || refusal.read().is_some().then_some("FAILED")
-                    >
-                        {move || refusal.get()}
-                    </p>
+                    <StatusLine testid=testid::GIFT_NOTICE standing=refused />
                 </div>
             </Form>
             <Dialog title="Send this gift?" open=is_open on_close=move || draft.set(None)>
