@@ -11,7 +11,10 @@ const ROUNDS: usize = 200;
 /// Hashing passwords makes a newcomer's round slow.
 const NEWCOMER_EVERY: usize = 10;
 
-const READS: [&str; 26] = [
+/// Not a friend of the host's, and not one of the last players, who delete their accounts.
+const OTHER: usize = 30;
+
+const READS: [&str; 28] = [
     "/healthz",
     "/readyz",
     "/api/auth/session",
@@ -28,8 +31,10 @@ const READS: [&str; 26] = [
     "/api/friends",
     "/api/players?name=player+7",
     "/api/requests/bench_1_0",
+    "/api/flow/counter",
     "/api/host/league",
     "/api/host/players",
+    "/reset?token=any",
     "/play",
     "/rewards",
     "/history",
@@ -45,9 +50,10 @@ const READS: [&str; 26] = [
 struct Log(Vec<(String, Vec<Duration>)>);
 
 impl Log {
-    /// Sends `route`, with `id` in place of `{id}`.
+    /// Sends `route`, with `id` in place of `{id}`, and without any remark after a comma.
     async fn send(&mut self, player: &Player, route: &str, id: &str, body: Value) -> Value {
-        let (time, answer) = player.send(&route.replace("{id}", id), body).await;
+        let request = route.split_once(',').map_or(route, |(request, _)| request);
+        let (time, answer) = player.send(&request.replace("{id}", id), body).await;
         match self.0.iter_mut().find(|(name, _)| name == route) {
             Some((_, times)) => times.push(time),
             None => self.0.push((route.to_owned(), vec![time])),
@@ -67,7 +73,7 @@ pub async fn report(small: &Instance, large: &Instance) {
     let bench = async |league| Bench {
         league,
         host: Instance::sign_in(league, 0).await,
-        other: league.sign_in(40).await,
+        other: league.sign_in(OTHER).await,
         log: Log::default(),
     };
     let mut benches = [bench(small).await, bench(large).await];
@@ -76,9 +82,11 @@ pub async fn report(small: &Instance, large: &Instance) {
         for bench in &mut benches {
             bench.read(round).await;
             bench.play(round, &solution).await;
+            bench.play_experts().await;
             bench.meet(round).await;
             if round % NEWCOMER_EVERY == 0 {
                 bench.arrive(round).await;
+                bench.leave(round).await;
             }
         }
     }
@@ -122,9 +130,21 @@ impl Bench<'_> {
         log.send(host, "POST /api/puzzles/{id}/skip", id(&next), json!({})).await;
     }
 
+    /// On puzzles that the server makes, and so on others in each run.
+    async fn play_experts(&mut self) {
+        let Self { log, other, .. } = self;
+        for kind in ["binary", "sudoku", "nonogram"] {
+            let (_, puzzle) = other.get(&format!("/api/puzzles/next?kind={kind}&difficulty=expert")).await;
+            let (id, grid) = (id(&puzzle), json!({ "grid": puzzle["givens"] }));
+            log.send(other, &format!("GET /puzzles/{{id}}, expert {kind}"), id, Value::Null).await;
+            log.send(other, &format!("POST /api/puzzles/{{id}}/hints, expert {kind}"), id, grid).await;
+            other.send(&format!("POST /api/puzzles/{id}/skip"), json!({})).await;
+        }
+    }
+
     async fn meet(&mut self, round: usize) {
         let Self { log, host, other, .. } = self;
-        let (to, them) = (seed::name(40), seed::user_id(40));
+        let (to, them) = (seed::name(OTHER), seed::user_id(OTHER));
         log.send(host, "PUT /api/me", "", json!({ "display_name": format!("Host {round}") })).await;
         log.send(host, "POST /api/transfers", "", json!({ "to": to, "amount": 1 })).await;
         let request = log.send(host, "POST /api/friends/requests", "", json!({ "to": to })).await;
@@ -148,6 +168,9 @@ impl Bench<'_> {
             .await;
         let settings = json!({ "name": format!("League {round}"), "time_zone": "Europe/Oslo", "gifts": true, "version": round });
         log.send(host, "PUT /api/host/league", "", settings).await;
+        for route in ["POST /api/flow/counter", "POST /api/flow/brief-counter"] {
+            log.send(host, route, "", json!({ "by": 1 })).await;
+        }
     }
 
     async fn arrive(&mut self, round: usize) {
@@ -159,7 +182,23 @@ impl Bench<'_> {
         let player = self.league.sign_in(1 + round / NEWCOMER_EVERY).await;
         player.get("/healthz").await;
         log.send(&player, "POST /api/daily-bonus", "", json!({})).await;
-        log.send(&player, "POST /api/auth/refresh", "", json!({})).await;
-        log.send(&player, "POST /api/auth/logout", "", json!({})).await;
+        for action in ["expire-soon", "expire-token", "refresh", "logout"] {
+            log.send(&player, &format!("POST /api/auth/{action}"), "", json!({})).await;
+        }
+        log.send(&self.host, "POST /api/auth/join-code", "", json!({ "code": "" })).await;
+    }
+
+    async fn leave(&mut self, round: usize) {
+        let Self { log, host, league, .. } = self;
+        let (leaver, password) = (league.size.players - 1 - round / NEWCOMER_EVERY, seed::PASSWORD);
+        let link =
+            log.send(host, "POST /api/auth/reset-link", "", json!({ "player": seed::user_id(leaver) })).await;
+        let (_, token) = link["url"].as_str().unwrap().split_once("token=").unwrap();
+        let reset = json!({ "token": token, "password": password });
+        log.send(&league.visitor(), "POST /api/auth/reset-password", "", reset).await;
+        let change = json!({ "current": password, "password": password });
+        log.send(&league.sign_in(leaver).await, "POST /api/auth/password", "", change).await;
+        let player = league.sign_in(leaver).await;
+        log.send(&player, "POST /api/auth/delete-account", "", json!({ "password": password })).await;
     }
 }
