@@ -60,6 +60,8 @@ mod embed {
         let mut flags = vec!["-Csymbol-mangling-version=v0"];
         // Erased views put other markers in the HTML, so both halves must agree, whatever .cargo says.
         flags.extend(env::var_os("CARGO_CFG_ERASE_COMPONENTS").map(|_| "--cfg=erase_components"));
+        // For every crate, or the wasm would share generic code with those that Cargo.toml leaves unoptimised.
+        flags.extend(release.then_some("-Copt-level=z"));
         let status = Command::new(env::var("CARGO")?)
             // As a cdylib alone: beside an rlib it would get no link-time optimisation.
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--target", TARGET])
