@@ -12,6 +12,9 @@ use super::store::{Fields, Store, keys};
 use crate::api::me::Me;
 use crate::api::{ErrorCode, Points, UserId};
 
+/// What stands for the name of a player who has deleted their account.
+const FORMER_PLAYER: &str = "A former player";
+
 #[derive(Clone)]
 pub(crate) struct Player {
     pub id: UserId,
@@ -37,7 +40,7 @@ pub(crate) type Totals = (Option<Points>, Option<Points>);
 
 impl Player {
     pub fn new(id: UserId, user: &Fields, (score, balance): Totals) -> Self {
-        let name = |field: &str| or_former(user.optional(field));
+        let name = |field: &str| user.optional(field).unwrap_or_else(|| FORMER_PLAYER.to_owned());
         Self {
             id,
             name: name("name"),
@@ -99,17 +102,19 @@ pub(crate) async fn load(store: &Store, id: UserId) -> AppResult<Player> {
 pub(crate) async fn names(store: &Store, mut ids: Vec<UserId>) -> AppResult<HashMap<UserId, String>> {
     ids.sort_unstable();
     ids.dedup();
-    let mut pipeline = redis::pipe();
-    for id in &ids {
-        pipeline.hget(keys::user(id), "name");
-    }
-    let names: Vec<Option<String>> = store.batch(&pipeline).await?;
-    Ok(ids.into_iter().zip(names.into_iter().map(or_former)).collect())
+    let names = both_names(store, &ids).await?;
+    Ok(ids.into_iter().zip(names).map(|(id, [name, _])| (id, name)).collect())
 }
 
-/// A stored name, or what stands for it once its player has deleted their account.
-pub(crate) fn or_former(name: Option<String>) -> String {
-    name.unwrap_or_else(|| "A former player".to_owned())
+/// Reads each player's name and display name, at a fraction of the cost of [`load_all`].
+pub(crate) async fn both_names(store: &Store, ids: &[UserId]) -> AppResult<Vec<[String; 2]>> {
+    let mut pipeline = redis::pipe();
+    for id in ids {
+        pipeline.hmget(keys::user(id), &["name", "display_name"]);
+    }
+    let names: Vec<Vec<Option<String>>> = store.batch(&pipeline).await?;
+    let name = |name: Option<Option<String>>| name.flatten().unwrap_or_else(|| FORMER_PLAYER.to_owned());
+    Ok(names.into_iter().map(Vec::into_iter).map(|mut both| [both.next(), both.next()].map(name)).collect())
 }
 
 /// Finds the player who has, or once had, this name.

@@ -5,23 +5,21 @@ use std::cmp::Reverse;
 use axum::Router;
 use axum::extract::State;
 use axum::routing::get;
+use redis::Cmd;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::error::AppResult;
 use super::extract::{Json, Query};
 use super::league::calendar::monday;
 use super::sessions::Caller;
 use super::state::App;
-use super::store::{Script, Store, keys};
+use super::store::{Store, keys};
 use super::{friends, players};
-use crate::api::Points;
 use crate::api::friends::Standing;
 use crate::api::leaderboard::{Board, LEADERBOARD, Row, Standings};
+use crate::api::{Points, UserId};
 
 const TOP: usize = 50;
-
-static READ_TOP: Script = Script::new(&[include_str!("top.lua")]);
 
 pub(crate) fn router() -> Router<App> {
     Router::new().route(LEADERBOARD, get(standings))
@@ -47,15 +45,22 @@ async fn standings(
 }
 
 async fn league_rows(store: &Store, caller: &Caller, board: &str) -> AppResult<Vec<Row>> {
-    let args = json!({ "board": board, "count": TOP, "user": caller.id() });
-    let (top, own_score, ahead): (String, Points, u64) = READ_TOP.run(store, args).await?;
-    let top: Vec<(bool, Points, Option<String>, Option<String>)> = serde_json::from_str(&top)?;
-    let mut rows = ranked(top.into_iter().map(|(you, score, name, display_name)| {
-        let [name, display_name] = [name, display_name].map(players::or_former);
-        Row { rank: 0, you, name, display_name, score }
+    let mut lookup = redis::pipe();
+    lookup.atomic().zrevrange_withscores(board, 0, TOP.cast_signed() - 1).zscore(board, caller.id().as_str());
+    let (top, own_score): (Vec<(String, Points)>, Option<Points>) = store.batch(&lookup).await?;
+    let ids: Vec<UserId> = top.iter().map(|(id, _)| id.clone().try_into()).collect::<Result<_, _>>()?;
+    let names = players::both_names(store, &ids).await?;
+    let mut rows = ranked(top.into_iter().zip(names).map(|((id, score), [name, display_name])| Row {
+        rank: 0,
+        you: id == caller.id().as_str(),
+        name,
+        display_name,
+        score,
     }));
     if !rows.iter().any(|row| row.you) {
-        rows.push(Row { rank: ahead + 1, ..own_row(caller, own_score) });
+        let score = own_score.unwrap_or(0);
+        let ahead: u64 = store.query(&Cmd::zcount(board, format!("({score}"), "+inf")).await?;
+        rows.push(Row { rank: ahead + 1, ..own_row(caller, score) });
     }
     Ok(rows)
 }
