@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -20,10 +20,17 @@ export const binary = process.env.SOLVEONCE_BIN
 delete process.env.REDIS_URL;
 delete process.env.DEDUP_REDIS_URL;
 
+let portsTaken = 0;
+
+/** Not from port 0, which could give one worker the port of a server that another is restarting. */
 export async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
+  const port = 11_000 + ((process.pid * 997 + portsTaken++) % 21_000);
+  const listener = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(listener, "listening");
+  } catch {
+    return freePort();
+  }
   await once(listener.close(), "close");
   return port;
 }

@@ -7,6 +7,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use redis::FromRedisValue;
@@ -139,9 +140,16 @@ fn spawn(folder: &Path, config: &str) -> Child {
         .expect("these tests need redis-server on the PATH")
 }
 
-/// A port that nothing was listening on a moment ago.
+/// A port that nothing was listening on a moment ago, and that no other test is given.
+///
+/// Clients go on calling a killed server's port, so it must not pass to another test's server. Ports are
+/// therefore taken in turn, from below those that the system gives out for port 0.
 pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    // Processes that run side by side start far apart.
+    let next =
+        || 10_000 + ((std::process::id() * 997 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 22_000) as u16;
+    std::iter::repeat_with(next).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
 }
 
 /// Sends a signal, such as `STOP`, to a child process.
