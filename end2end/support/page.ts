@@ -29,3 +29,12 @@ export async function download(page: Page, testId: string): Promise<string[]> {
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByTestId(testId).click()]);
   return (await readFile(await file.path(), "utf8")).trim().split("\r\n");
 }
+
+/** How often something has jumped since the page began to load. */
+export function layoutShifts(page: Page): Promise<number> {
+  return page.evaluate(() => {
+    const observer = new PerformanceObserver(() => {});
+    observer.observe({ type: "layout-shift", buffered: true });
+    return observer.takeRecords().length;
+  });
+}

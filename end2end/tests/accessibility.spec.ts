@@ -1,7 +1,7 @@
 // Every page, empty and full, light and dark: axe finds nothing, and nothing shifts or is fetched again.
 
 import type { Page } from "@playwright/test";
-import { expect, ownServerTest, submit, test, visit } from "../support";
+import { expect, layoutShifts, ownServerTest, submit, test, visit } from "../support";
 import { expectAccessible } from "../support/axe";
 import { emptyCells } from "../support/board";
 import { expectCounted, start } from "../support/flow";
@@ -14,12 +14,7 @@ async function expectGoodPage(page: Page, path: string): Promise<void> {
   const reads = requestsTo(page.context(), /\/api\//);
   await visit(page, path);
   expect.soft(reads.map((read) => read.url()), `reads on ${path}`).toEqual([]);
-  const shifts = await page.evaluate(() => {
-    const observer = new PerformanceObserver(() => {});
-    observer.observe({ type: "layout-shift", buffered: true });
-    return observer.takeRecords().length;
-  });
-  expect.soft(shifts, `layout shifts on ${path}`).toBe(0);
+  expect.soft(await layoutShifts(page), `layout shifts on ${path}`).toBe(0);
   await expectAccessible(page);
 }
 

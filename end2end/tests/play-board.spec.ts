@@ -1,7 +1,7 @@
 // The grid and its controls.
 
 import type { Page } from "@playwright/test";
-import { expect, PASSWORD, reload, test, visit } from "../support";
+import { expect, layoutShifts, PASSWORD, reload, test, visit } from "../support";
 import { expectAccessible } from "../support/axe";
 import { cell, drag, emptyCells, KINDS, middleOf, openPuzzle, press, readGrid } from "../support/board";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
@@ -221,13 +221,7 @@ for (const kind of KINDS) {
     await fillGrid(page, puzzle, "1".repeat(puzzle.size));
     await reload(page);
     await expect.poll(() => readGrid(page)).not.toBe(puzzle.givens);
-    const measured = await page.evaluate(() => {
-      const shifts = new PerformanceObserver(() => undefined);
-      shifts.observe({ type: "layout-shift", buffered: true });
-      const overflows = (element: Element) => element.scrollWidth > element.clientWidth;
-      return { shifts: shifts.takeRecords().length, overflows: overflows(document.documentElement) };
-    });
-    expect(measured).toEqual({ shifts: 0, overflows: false });
+    expect(await layoutShifts(page)).toBe(0);
 
     await page.getByTestId("puzzle-restart").click();
     await page.getByTestId("puzzle-hint").click();
@@ -236,3 +230,14 @@ for (const kind of KINDS) {
     await expectAccessible(page);
   });
 }
+
+test("a grid that trickles in is not painted in parts", { tag: "@only-phone" }, async ({ page, context, player }) => {
+  await openPuzzle(player, "nonogram", "expert");
+  // The assets are cached by now, so this slows the HTML alone.
+  const network = await context.newCDPSession(page);
+  await network.send("Network.enable");
+  const slow = { offline: false, latency: 0, downloadThroughput: 4000, uploadThroughput: -1 };
+  await network.send("Network.emulateNetworkConditions", slow);
+  await reload(page);
+  expect(await layoutShifts(page)).toBe(0);
+});

@@ -20,6 +20,8 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <meta name="description" content=DESCRIPTION />
                 <meta name="color-scheme" content="light dark" />
                 <link rel="stylesheet" href=format!("{assets}/style/main.css") />
+                // Paints nothing until then. A half-parsed grid has cells too wide, which would jump.
+                <link rel="expect" href="#page-end" blocking="render" />
                 <link rel="icon" type="image/svg+xml" href=format!("{assets}/favicon.svg") />
                 <AutoReload options />
                 <Hydration assets />
@@ -27,6 +29,7 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
             </head>
             <body>
                 <App />
+                <div id="page-end" hidden></div>
             </body>
         </html>
     }
