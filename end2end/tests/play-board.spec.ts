@@ -222,6 +222,7 @@ for (const kind of KINDS) {
     await reload(page);
     await expect.poll(() => readGrid(page)).not.toBe(puzzle.givens);
     expect(await layoutShifts(page)).toBe(0);
+    expect(await page.locator("html").evaluate((html) => html.scrollWidth > html.clientWidth)).toBe(false);
 
     await page.getByTestId("puzzle-restart").click();
     await page.getByTestId("puzzle-hint").click();
