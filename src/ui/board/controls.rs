@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use super::game::Game;
 use super::moves::Moves;
 use crate::puzzle::Entry;
-use crate::ui::icon::{CLOCK, Icon};
-use crate::ui::live::use_live;
+use crate::ui::components::hydrated::use_live;
+use crate::ui::components::icon::{CLOCK, Icon};
 use crate::ui::{format, testid};
 
 const UNDO: &str = "M9 5l-5 5 5 5M4 10h10a5 5 0 0 1 0 10h-3";

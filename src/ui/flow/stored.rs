@@ -10,7 +10,7 @@ use crate::api;
 use crate::client::Clock;
 use crate::client::browser::BrowserClock;
 use crate::protocol::{IdempotencyKey, RecordState, RequestRecord};
-use crate::ui::connection::client;
+use crate::ui::data::connection::client;
 use crate::ui::{format, testid};
 
 const TICK: Duration = Duration::from_millis(200);

@@ -17,7 +17,7 @@ use crate::api::flow::{self, Counter, Increment};
 use crate::client::browser::BrowserClock;
 use crate::client::{Clock, Intent, KeyParams, Method, Phase, Tracker};
 use crate::protocol::{IdempotencyKey, header};
-use crate::ui::connection::{Connection, client, connection};
+use crate::ui::data::connection::{Connection, client, connection};
 
 /// Whether an experiment is under way. Reactive.
 pub fn is_running() -> bool {

@@ -6,11 +6,11 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 
 use crate::api::flow::counter;
+use crate::ui::components::hydrated::use_live;
+use crate::ui::components::page::Page;
+use crate::ui::data::query::use_param;
+use crate::ui::data::read::{Loaded, use_read};
 use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, Outcome, StoredRecord};
-use crate::ui::live::use_live;
-use crate::ui::page::Page;
-use crate::ui::query::use_param;
-use crate::ui::read::{Loaded, use_read};
 use crate::ui::testid;
 
 const DEFENCES: [(&str, &str); 3] = [

@@ -6,14 +6,16 @@ use leptos_router::hooks::use_navigate;
 
 use crate::api::history::{self, Entry, EntryKind, Filter};
 use crate::api::with_query;
-use crate::ui::download::ExportButton;
-use crate::ui::empty::Empty;
-use crate::ui::form::{self, Field, Fields, Form, Input, Select};
-use crate::ui::page::Page;
-use crate::ui::pager::Pager;
-use crate::ui::query::use_param;
-use crate::ui::read::{Loaded, use_read};
-use crate::ui::{format, icon, testid};
+use crate::ui::components::download::ExportButton;
+use crate::ui::components::empty::Empty;
+use crate::ui::components::form::{self, Field, Fields, Form, Input, Select};
+use crate::ui::components::icon;
+use crate::ui::components::page::Page;
+use crate::ui::components::pager::Pager;
+use crate::ui::data::query::use_param;
+use crate::ui::data::read::{Loaded, use_read};
+use crate::ui::format;
+use crate::ui::testid;
 
 const PATH: &str = "/history";
 const PAGE_SIZE: usize = 25;

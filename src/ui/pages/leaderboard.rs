@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 
 use crate::api::leaderboard::{self, Board, Row};
-use crate::ui::empty::Empty;
-use crate::ui::name::PlayerName;
-use crate::ui::page::Page;
-use crate::ui::query::use_param;
-use crate::ui::read::{Loaded, use_read};
-use crate::ui::{icon, testid};
+use crate::ui::components::empty::Empty;
+use crate::ui::components::icon;
+use crate::ui::components::name::PlayerName;
+use crate::ui::components::page::Page;
+use crate::ui::data::query::use_param;
+use crate::ui::data::read::{Loaded, use_read};
+use crate::ui::testid;
 
 #[component]
 pub fn Leaderboard() -> impl IntoView {

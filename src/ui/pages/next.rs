@@ -7,7 +7,7 @@ use leptos_router::hooks::use_navigate;
 
 use crate::api::{PuzzleId, puzzles};
 use crate::puzzle::{Difficulty, Kind};
-use crate::ui::read::fetch;
+use crate::ui::data::read::fetch;
 
 /// The address of a puzzle's page.
 pub(super) fn puzzle_url(id: &PuzzleId) -> String {

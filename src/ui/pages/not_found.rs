@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use leptos_meta::Title;
 
 use crate::api::HOME;
-use crate::ui::icon::{self, Icon};
-use crate::ui::page::set_status;
+use crate::ui::components::icon::{self, Icon};
+use crate::ui::components::page::set_status;
 
 #[component]
 pub fn NotFound() -> impl IntoView {

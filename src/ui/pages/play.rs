@@ -6,10 +6,10 @@ use super::next::{NextLink, Opener, puzzle_name, puzzle_url};
 use crate::api::puzzles::{self, Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::board::{Emblem, Saved};
-use crate::ui::icon::{CHECK, Icon};
-use crate::ui::live::use_live;
-use crate::ui::page::Page;
-use crate::ui::read::{Loaded, use_read};
+use crate::ui::components::hydrated::use_live;
+use crate::ui::components::icon::{CHECK, Icon};
+use crate::ui::components::page::Page;
+use crate::ui::data::read::{Loaded, use_read};
 use crate::ui::{format, testid};
 
 #[component]

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use super::entrance::Entrance;
 use crate::api::HOME;
 use crate::api::auth::{self, PasswordReset};
-use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::form::{Field, Fields, Input};
-use crate::ui::query::use_param;
+use crate::ui::components::form::{Field, Fields, Input};
+use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::data::query::use_param;
 use crate::ui::testid;
 
 #[component]

@@ -4,13 +4,13 @@ use leptos::prelude::*;
 
 use crate::api;
 use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
-use crate::ui::empty::Empty;
+use crate::ui::components::empty::Empty;
+use crate::ui::components::icon::{self, Icon};
+use crate::ui::components::page::Page;
+use crate::ui::data::read::{Live, Loaded, use_read};
+use crate::ui::data::viewer::use_me;
+use crate::ui::data::write::{RequestStatus, WriteButton, WriteState, use_write};
 use crate::ui::flow;
-use crate::ui::icon::{self, Icon};
-use crate::ui::page::Page;
-use crate::ui::read::{Live, Loaded, use_read};
-use crate::ui::viewer::use_me;
-use crate::ui::write::{RequestStatus, WriteButton, WriteState, use_write};
 use crate::ui::{format, testid};
 
 #[component]

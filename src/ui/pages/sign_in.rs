@@ -7,9 +7,9 @@ use super::entrance::Entrance;
 use crate::api::auth::{self, Credentials};
 use crate::api::{Boot, HOME};
 use crate::client::safe_next;
-use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::form::{Check, Field, Fields, Input};
-use crate::ui::query::use_param;
+use crate::ui::components::form::{Check, Field, Fields, Input};
+use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::data::query::use_param;
 use crate::ui::testid;
 
 const LEAD: &str = "SolveOnce is a puzzle league: solve Binary, Sudoku and Nonograms for points.";

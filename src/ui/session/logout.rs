@@ -7,7 +7,7 @@ use super::modal::Modal;
 use super::use_session;
 use crate::api::auth;
 use crate::client::StorageStrategy;
-use crate::ui::connection::connection;
+use crate::ui::data::connection::connection;
 use crate::ui::testid;
 
 /// Logs out. It is a form, so it also works before the page is live.

@@ -9,9 +9,9 @@ use leptos::prelude::*;
 pub use self::logout::LogoutButton;
 use self::logout::UnsentWork;
 use self::notices::Notices;
-use super::connection::connection;
 use crate::api::HOME;
 use crate::client::{Phase, Session};
+use crate::ui::data::connection::connection;
 
 /// The player's session. Its actions do nothing on the server, or while nobody is signed in.
 #[derive(Clone, Copy)]

@@ -7,13 +7,13 @@ use leptos::task::spawn_local;
 use crate::api::gifts::{self, Gift, Recipient};
 use crate::api::{ApiError, ErrorCode, Points, me};
 use crate::client::RequestState;
-use crate::ui::button::Button;
-use crate::ui::dialog::{Dialog, DialogActions};
-use crate::ui::form::{self, Field, Fields, Form, Input};
-use crate::ui::name::PlayerName;
-use crate::ui::read::fetch;
-use crate::ui::status_line::StatusLine;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::components::button::Button;
+use crate::ui::components::dialog::{Dialog, DialogActions};
+use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::components::name::PlayerName;
+use crate::ui::components::status_line::StatusLine;
+use crate::ui::data::read::fetch;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, testid};
 
 /// The form's inputs, which a friend's row can fill in.

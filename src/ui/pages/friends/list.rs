@@ -5,12 +5,14 @@ use leptos::prelude::*;
 use super::gift::GiftInputs;
 use crate::api::friends::{self, Friend, Friends, Standing};
 use crate::api::{self, Done, FriendshipId};
-use crate::ui::button::Button;
-use crate::ui::dialog::{Dialog, DialogActions};
-use crate::ui::empty::Empty;
-use crate::ui::name::PlayerName;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
-use crate::ui::{format, icon, testid};
+use crate::ui::components::button::Button;
+use crate::ui::components::dialog::{Dialog, DialogActions};
+use crate::ui::components::empty::Empty;
+use crate::ui::components::icon;
+use crate::ui::components::name::PlayerName;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::format;
+use crate::ui::testid;
 
 #[component]
 pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl IntoView {

@@ -7,12 +7,12 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::api::friends;
-use crate::ui::form::{self, Field, Fields, Form, Input};
-use crate::ui::page::Page;
-use crate::ui::read::{Live, use_read};
+use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::components::page::Page;
+use crate::ui::data::read::{Live, use_read};
+use crate::ui::data::viewer::use_league;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::testid;
-use crate::ui::viewer::use_league;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
 use gift::{GiftCard, GiftInputs};
 use list::FriendLists;
 

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use super::copy::CopyField;
 use crate::api::auth::{self, JoinCode};
 use crate::api::host::HostedLeague;
-use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::button::Button;
-use crate::ui::form::{Field, Fields, Form, Input};
+use crate::ui::components::button::Button;
+use crate::ui::components::form::{Field, Fields, Form, Input};
+use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::testid;
 
 /// The white modules that a scanner needs on each side.

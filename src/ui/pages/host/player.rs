@@ -8,13 +8,13 @@ use super::players::PlayerSummary;
 use crate::api::Boot;
 use crate::api::auth::{self, ResetLink, ResetLinkRequest};
 use crate::api::host::{self, Correction, Player, PlayerUpdate};
-use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::button::Button;
-use crate::ui::dialog::DialogActions;
-use crate::ui::form::{self, Field, Fields, Form, Input};
-use crate::ui::read::use_read;
+use crate::ui::components::button::Button;
+use crate::ui::components::dialog::DialogActions;
+use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
+use crate::ui::data::read::use_read;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::testid;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
 
 #[component]
 pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {

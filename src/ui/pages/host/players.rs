@@ -8,14 +8,15 @@ use super::PATH;
 use super::player::ManagePlayer;
 use crate::api::host::{self, Player};
 use crate::api::with_query;
-use crate::ui::button::Button;
-use crate::ui::dialog::Dialog;
-use crate::ui::empty::Empty;
-use crate::ui::form::{Field, Fields, Form, Input};
-use crate::ui::name::PlayerName;
-use crate::ui::pager::Pager;
-use crate::ui::read::{self, Live};
-use crate::ui::{icon, testid};
+use crate::ui::components::button::Button;
+use crate::ui::components::dialog::Dialog;
+use crate::ui::components::empty::Empty;
+use crate::ui::components::form::{Field, Fields, Form, Input};
+use crate::ui::components::icon;
+use crate::ui::components::name::PlayerName;
+use crate::ui::components::pager::Pager;
+use crate::ui::data::read::{self, Live};
+use crate::ui::testid;
 
 #[component]
 pub(super) fn Players(

@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 
 use crate::api::host::{self, HostedLeague, LeagueSettings};
-use crate::ui::form::{Check, Field, Fields, Form, Select};
+use crate::ui::components::form::{Check, Field, Fields, Form, Select};
+use crate::ui::data::viewer::use_league;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::testid;
-use crate::ui::viewer::use_league;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
 
 #[component]
 pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {

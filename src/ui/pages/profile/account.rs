@@ -4,10 +4,10 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::api::auth::{self, AccountDeletion, PasswordChange};
-use crate::ui::auth_write::{AuthStatus, AuthWrite};
-use crate::ui::button::Button;
-use crate::ui::dialog::{Dialog, DialogActions};
-use crate::ui::form::{self, Field, Fields, Form, Input};
+use crate::ui::components::button::Button;
+use crate::ui::components::dialog::{Dialog, DialogActions};
+use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::testid;
 
 #[component]

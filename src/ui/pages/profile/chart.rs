@@ -4,8 +4,10 @@ use leptos::prelude::*;
 
 use crate::api::Points;
 use crate::api::me::ChartDay;
-use crate::ui::empty::Empty;
-use crate::ui::{format, icon, testid};
+use crate::ui::components::empty::Empty;
+use crate::ui::components::icon;
+use crate::ui::format;
+use crate::ui::testid;
 
 #[component]
 pub(super) fn ScoreChart(days: Vec<ChartDay>) -> impl IntoView {

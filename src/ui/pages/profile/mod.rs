@@ -6,12 +6,12 @@ mod chart;
 use leptos::prelude::*;
 
 use crate::api::me::{self, Me, ProfileUpdate};
-use crate::ui::form::{Field, Fields, Form};
-use crate::ui::name::PlayerName;
-use crate::ui::page::Page;
-use crate::ui::read::{Live, Loaded, use_read};
-use crate::ui::viewer::use_me;
-use crate::ui::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::components::form::{Field, Fields, Form};
+use crate::ui::components::name::PlayerName;
+use crate::ui::components::page::Page;
+use crate::ui::data::read::{Live, Loaded, use_read};
+use crate::ui::data::viewer::use_me;
+use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, testid};
 use account::{ChangePassword, DeleteAccount};
 use chart::ScoreChart;

@@ -7,10 +7,10 @@ use crate::api::rewards::Paid;
 use crate::api::{Done, PuzzleId};
 use crate::puzzle::{Fault, write_cells};
 use crate::ui::board::{Game, Saved};
-use crate::ui::dialog::{Dialog, DialogActions};
+use crate::ui::components::dialog::{Dialog, DialogActions};
+use crate::ui::data::write::{Write, WriteButton, use_write};
 use crate::ui::pages::next::Opener;
 use crate::ui::testid;
-use crate::ui::write::{Write, WriteButton, use_write};
 
 /// The page's writes.
 #[derive(Clone, Copy)]

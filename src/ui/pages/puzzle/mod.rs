@@ -14,9 +14,9 @@ use super::not_found::NotFound;
 use crate::api::PuzzleId;
 use crate::api::puzzles::{self, IssuedPuzzle, Solved, Verdict};
 use crate::ui::board::{Game, Grid, Guide, Message, Pad, Saved, Timer, Tools, on_key};
-use crate::ui::read::{Live, use_read};
+use crate::ui::data::read::{Live, use_read};
+use crate::ui::data::write::RequestStatus;
 use crate::ui::session::use_session;
-use crate::ui::write::RequestStatus;
 use crate::ui::{format, testid};
 
 #[component]

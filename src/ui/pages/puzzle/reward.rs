@@ -8,10 +8,10 @@ use leptos::web_sys::HtmlElement;
 use super::actions::Writes;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
+use crate::ui::components::icon::{CHECK, Icon};
+use crate::ui::data::write::{WriteButton, WriteState};
 use crate::ui::flow;
-use crate::ui::icon::{CHECK, Icon};
 use crate::ui::pages::next::{NextLink, Opener};
-use crate::ui::write::{WriteButton, WriteState};
 use crate::ui::{format, testid};
 
 #[component]

@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Serialize;
 
-use super::connection::{client, explain};
-use super::status_line::StatusLine;
-use super::testid;
 use crate::api::ErrorCode;
 use crate::client::{Call, JsonError, RequestState, Response};
+use crate::ui::components::status_line::StatusLine;
+use crate::ui::data::connection::{client, explain};
+use crate::ui::testid;
 
 #[derive(Clone, PartialEq)]
 enum Progress {
@@ -20,25 +20,25 @@ enum Progress {
 
 /// Sends one write under `/api/auth/` at a time, and follows it.
 #[derive(Clone, Copy)]
-pub(super) struct AuthWrite(RwSignal<Progress>);
+pub struct AuthWrite(RwSignal<Progress>);
 
 impl AuthWrite {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         Self(RwSignal::new(Progress::Idle))
     }
 
     /// Starts with the refusal of a form post, if `code` names one.
-    pub(super) fn after_form_post(code: &str) -> Self {
+    pub fn after_form_post(code: &str) -> Self {
         let refusal = ErrorCode::from_name(code).map(|code| Progress::Failed(code.message().into()));
         Self(RwSignal::new(refusal.unwrap_or(Progress::Idle)))
     }
 
-    pub(super) fn busy(self) -> Signal<bool> {
+    pub fn busy(self) -> Signal<bool> {
         Signal::derive(move || *self.0.read() == Progress::Busy)
     }
 
     /// Posts `body`, and calls `then` if that succeeds while the page is still there.
-    pub(super) fn send(self, path: &str, body: &impl Serialize, then: impl FnOnce(Response) + 'static) {
+    pub fn send(self, path: &str, body: &impl Serialize, then: impl FnOnce(Response) + 'static) {
         let then = move |response| {
             if self.0.try_set(Progress::Done).is_none() {
                 then(response);
@@ -48,7 +48,7 @@ impl AuthWrite {
     }
 
     /// Posts `body`, and then loads `next` afresh, since a page holds one viewer and role for its life.
-    pub(super) fn send_and_leave(self, path: &str, body: &impl Serialize, next: String) {
+    pub fn send_and_leave(self, path: &str, body: &impl Serialize, next: String) {
         self.run(client().post(path).json(body), Box::new(move |_| _ = location().replace(&next)));
     }
 
@@ -70,7 +70,7 @@ impl AuthWrite {
 
 /// Says how an [`AuthWrite`] ended, also to a screen reader.
 #[component]
-pub(super) fn AuthStatus(write: AuthWrite, #[prop(default = "Saved")] done: &'static str) -> impl IntoView {
+pub fn AuthStatus(write: AuthWrite, #[prop(default = "Saved")] done: &'static str) -> impl IntoView {
     let standing = move || match write.0.get() {
         Progress::Idle | Progress::Busy => None,
         Progress::Done => Some((RequestState::Completed, done.to_owned())),

@@ -2,20 +2,20 @@
 
 use leptos::prelude::*;
 
-use super::read::{self, use_read};
 use crate::api::League;
 use crate::api::me::{self, Me};
+use crate::ui::data::read::{self, use_read};
 
-pub(super) fn provide_me() {
+pub fn provide_me() {
     provide_context(use_read(me::get));
 }
 
 /// The frame's read of the player.
-pub(super) fn use_me() -> read::Read<Me> {
+pub fn use_me() -> read::Read<Me> {
     use_context().unwrap_or_else(|| use_read(me::get))
 }
 
 /// The league as the page loaded it, with the host's own changes since.
-pub(super) fn use_league() -> RwSignal<League> {
+pub fn use_league() -> RwSignal<League> {
     expect_context()
 }

@@ -10,11 +10,11 @@ use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::connection::{client, connection, explain};
-use super::page::set_status;
-use super::testid;
 use crate::api::{self, ApiError, ErrorCode};
 use crate::client::{AbortHandle, BoxFuture, Call, CallError, JsonError, TransportError};
+use crate::ui::components::page::set_status;
+use crate::ui::data::connection::{client, connection, explain};
+use crate::ui::testid;
 
 /// What a path last answered.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -6,26 +6,26 @@ use leptos::prelude::*;
 use web_sys::{FormData, HtmlFormElement};
 
 /// What a form held when it was submitted.
-pub(super) struct Fields(Option<FormData>);
+pub struct Fields(Option<FormData>);
 
 impl Fields {
     /// Takes a submission over from the browser.
-    pub(super) fn take(event: &SubmitEvent) -> Self {
+    pub fn take(event: &SubmitEvent) -> Self {
         event.prevent_default();
         Self(FormData::new_with_form(&event_target::<HtmlFormElement>(event)).ok())
     }
 
-    pub(super) fn text(&self, name: &str) -> String {
+    pub fn text(&self, name: &str) -> String {
         self.0.as_ref().and_then(|data| data.get(name).as_string()).unwrap_or_default()
     }
 
-    pub(super) fn is_checked(&self, name: &str) -> bool {
+    pub fn is_checked(&self, name: &str) -> bool {
         !self.text(name).is_empty()
     }
 }
 
 /// Puts a form's inputs back to their `value`s.
-pub(super) fn reset(form: NodeRef<html::Form>) {
+pub fn reset(form: NodeRef<html::Form>) {
     if let Some(form) = form.try_get_untracked().flatten() {
         form.reset();
     }
@@ -33,7 +33,7 @@ pub(super) fn reset(form: NodeRef<html::Form>) {
 
 /// A form that the page itself acts on.
 #[component]
-pub(super) fn Form(
+pub fn Form(
     #[prop(into)] on_submit: Callback<(Fields,)>,
     #[prop(default = "stack")] class: &'static str,
     #[prop(optional)] node_ref: NodeRef<html::Form>,
@@ -45,7 +45,7 @@ pub(super) fn Form(
 
 /// What a [`Field`] takes, which tells the browser how to help.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Input {
+pub enum Input {
     #[default]
     Text,
     /// A name or a code, which autocorrection would spoil.
@@ -59,7 +59,7 @@ pub(super) enum Input {
 
 /// A labelled input.
 #[component]
-pub(super) fn Field(
+pub fn Field(
     label: &'static str,
     name: &'static str,
     /// Also its `id`.
@@ -106,7 +106,7 @@ pub(super) fn Field(
 
 /// A labelled choice among `options`, each a value and its label.
 #[component]
-pub(super) fn Select(
+pub fn Select(
     label: &'static str,
     name: &'static str,
     testid: &'static str,
@@ -129,7 +129,7 @@ pub(super) fn Select(
 
 /// A labelled checkbox. A form post carries it as `true`.
 #[component]
-pub(super) fn Check(
+pub fn Check(
     label: &'static str,
     name: &'static str,
     testid: &'static str,

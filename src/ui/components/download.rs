@@ -6,13 +6,13 @@ use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
-use super::button::Button;
-use super::read::fetch;
-use super::testid;
 use crate::api::history::{self, Filter};
 use crate::api::{ApiError, me};
 use crate::client::AbortHandle;
 use crate::export::{self, Csv};
+use crate::ui::components::button::Button;
+use crate::ui::data::read::fetch;
+use crate::ui::testid;
 
 const COLUMNS: [&str; 8] = ["sequence", "at", "player", "kind", "points", "balance", "note", "receipt"];
 

@@ -2,14 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::testid;
+use crate::ui::testid;
 
 /// Links to the first and the next page, each a label and an address, where there is such a page.
 #[component]
-pub(super) fn Pager(
-    first: Option<(&'static str, String)>,
-    next: Option<(&'static str, String)>,
-) -> impl IntoView {
+pub fn Pager(first: Option<(&'static str, String)>, next: Option<(&'static str, String)>) -> impl IntoView {
     let link =
         |(label, href), testid| view! { <a class="button small" href=href data-testid=testid>{label}</a> };
     view! {

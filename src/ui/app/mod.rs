@@ -1,16 +1,23 @@
-//! The root component and the list of pages.
+//! The root component, the list of pages, and the frame around them.
+
+#[cfg(feature = "hydrate")]
+mod hydrate;
+mod layout;
+#[cfg(feature = "ssr")]
+pub(super) mod shell;
+mod tray;
 
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::{SsrMode, path};
 
-use super::connection::provide_connection;
-use super::layout::Layout;
-use super::pages::{
+use self::layout::Layout;
+use crate::api::Boot;
+use crate::ui::data::connection::provide_connection;
+use crate::ui::pages::{
     flow, friends, history, host, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
 };
-use crate::api::Boot;
 
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
 #[component]

@@ -10,11 +10,11 @@ use serde::de::DeserializeOwned;
 
 pub use self::button::WriteButton;
 pub use self::status::RequestStatus;
-pub(super) use self::status::status_words;
-use super::connection::{api_error, connection};
+pub use self::status::status_words;
 use crate::api::{self, ApiError, ErrorCode};
 use crate::client::{Intent, Record, RequestState, StorageStrategy};
 use crate::protocol::IdempotencyKey;
+use crate::ui::data::connection::{api_error, connection};
 
 /// How the latest write stands.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,12 +4,12 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
-use super::icon::{self, Icon};
-use super::session::{LogoutButton, SessionProvider};
-use super::testid;
-use super::tray::Tray;
-use super::viewer::{provide_me, use_league, use_me};
 use crate::api::Boot;
+use crate::ui::app::tray::Tray;
+use crate::ui::components::icon::{self, Icon};
+use crate::ui::data::viewer::{provide_me, use_league, use_me};
+use crate::ui::session::{LogoutButton, SessionProvider};
+use crate::ui::testid;
 
 const SECTIONS: [(&str, &str, &str); 6] = [
     ("/play", "Play", icon::GRID),

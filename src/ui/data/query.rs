@@ -6,7 +6,7 @@ use leptos_router::hooks::use_location;
 /// Follows one parameter of the query; empty while it is absent.
 ///
 /// The router's own map decodes twice, which would change a value that holds a `%`.
-pub(super) fn use_param(name: &'static str) -> Memo<String> {
+pub fn use_param(name: &'static str) -> Memo<String> {
     let search = use_location().search;
     Memo::new(move |_| {
         let pairs: Vec<(String, String)> =

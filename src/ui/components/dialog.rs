@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::testid;
+use crate::ui::testid;
 
 /// A native `<dialog>`, which traps the focus, gives it back and closes on Escape.
 #[component]
@@ -48,7 +48,7 @@ pub fn Dialog(
 
 /// A dialog's last row: a way out, and then `children`.
 #[component]
-pub(super) fn DialogActions(
+pub fn DialogActions(
     #[prop(default = "Cancel")] close: &'static str,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {

@@ -7,5 +7,5 @@ use wasm_bindgen::prelude::wasm_bindgen;
 pub fn hydrate() {
     console_error_panic_hook::set_once();
     // Not `hydrate_lazy`: build.rs removes the code that it needs.
-    leptos::mount::hydrate_body(super::App);
+    leptos::mount::hydrate_body(crate::ui::App);
 }

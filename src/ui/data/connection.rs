@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use leptos::prelude::*;
 
-use super::flow;
 use crate::api::{ApiError, Boot, ErrorCode, Viewer, auth};
 use crate::client::browser::{self, BrowserClock, Fetch};
 use crate::client::{
@@ -12,6 +11,7 @@ use crate::client::{
     TrackerOptions, Transport,
 };
 use crate::protocol::IdempotencyKey;
+use crate::ui::flow;
 
 /// Not a context, because tracked requests outlive every component, and because code that has awaited
 /// something has no reactive owner to ask. It is never set on the server.
@@ -25,17 +25,17 @@ pub struct Connection {
     /// Keeps the player signed in.
     pub session: Session,
     /// Fires when what the page shows may be out of date.
-    pub(super) stale: ArcTrigger,
+    pub stale: ArcTrigger,
     /// Fires when another tab has changed the storage.
-    pub(super) storage_changed: ArcTrigger,
+    pub storage_changed: ArcTrigger,
     /// The requests whose status is on the page, outside the tray.
-    pub(super) on_page: ArcRwSignal<Vec<IdempotencyKey>>,
+    pub on_page: ArcRwSignal<Vec<IdempotencyKey>>,
 }
 
 impl Connection {
     /// Whether no end of `record` will ever be heard of here, as when another tab has settled it and cleaned
     /// it away while this one slept.
-    pub(super) fn has_lost(&self, record: &Record) -> bool {
+    pub fn has_lost(&self, record: &Record) -> bool {
         !record.state.is_settled() && self.tracker.get(&record.key).is_none()
     }
 }
@@ -77,7 +77,7 @@ pub fn explain(error: JsonError) -> ApiError {
     }
 }
 
-pub(super) fn api_error(error: ErrorBody) -> ApiError {
+pub fn api_error(error: ErrorBody) -> ApiError {
     ErrorCode::from(error.code).with(error.message)
 }
 

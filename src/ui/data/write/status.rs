@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::{Write, refusal};
 use crate::client::{Record, RequestState, Wait};
-use crate::ui::connection::connection;
-use crate::ui::status_line::StatusLine;
+use crate::ui::components::status_line::StatusLine;
+use crate::ui::data::connection::connection;
 use crate::ui::testid;
 
 /// Says how a write stands, also to a screen reader.
@@ -37,7 +37,7 @@ fn status(record: RwSignal<Option<Record>>) -> AnyView {
 }
 
 /// How a request stands, in a player's words.
-pub(in crate::ui) fn status_words(record: &Record) -> String {
+pub fn status_words(record: &Record) -> String {
     match (record.state, record.wait) {
         (RequestState::Failed, _) => return refusal(record).message,
         (RequestState::Completed, _) => "Saved",

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use super::connection::{Connection, connection};
-use super::testid;
-use super::write::status_words;
 use crate::api::{Operation, gifts};
 use crate::client::{Record, RequestState, StorageStrategy, Wait};
 use crate::protocol::IdempotencyKey;
+use crate::ui::data::connection::{Connection, connection};
+use crate::ui::data::write::status_words;
+use crate::ui::testid;
 
 /// A write that settles sooner never appears.
 const GRACE: Duration = Duration::from_secs(1);

@@ -4,7 +4,7 @@ use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
-use super::App;
+use crate::ui::App;
 
 const DESCRIPTION: &str =
     "A puzzle league: solve Binary, Sudoku and Nonogram puzzles, earn points and climb the leaderboard.";

@@ -3,12 +3,12 @@
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::live::use_live;
+use crate::ui::components::hydrated::use_live;
 
 /// A button that is disabled until the page is live, and takes no click while it is `busy`. Without
 /// `on_click`, it submits its form.
 #[component]
-pub(super) fn Button(
+pub fn Button(
     testid: &'static str,
     #[prop(default = "button")] class: &'static str,
     #[prop(optional, into)] busy: Signal<bool>,

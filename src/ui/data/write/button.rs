@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{Write, is_busy};
 use crate::client::Record;
-use crate::ui::button::{Button, ButtonProps};
+use crate::ui::components::button::{Button, ButtonProps};
 
 /// A button that starts a write. It is disabled until the page is live, and ignores clicks while busy.
 #[component]

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::icon::Icon;
+use crate::ui::components::icon::Icon;
 
 /// Says that there is nothing, and how to change that.
 #[component]
-pub(super) fn Empty(
+pub fn Empty(
     icon: &'static str,
     title: &'static str,
     advice: &'static str,

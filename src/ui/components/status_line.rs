@@ -6,7 +6,7 @@ use crate::client::RequestState;
 
 /// It is there while it is empty too, since a screen reader announces only a change to a region it knows.
 #[component]
-pub(super) fn StatusLine(
+pub fn StatusLine(
     testid: &'static str,
     /// A state, and the same in a player's words.
     standing: Signal<Option<(RequestState, String)>>,

@@ -1,0 +1,13 @@
+//! The small parts from which pages are built.
+
+pub mod button;
+pub mod dialog;
+pub mod download;
+pub mod empty;
+pub mod form;
+pub mod hydrated;
+pub mod icon;
+pub mod name;
+pub mod page;
+pub mod pager;
+pub mod status_line;

@@ -1,0 +1,8 @@
+//! How a page gets its data from the server, and sends its changes back.
+
+pub mod auth_write;
+pub mod connection;
+pub mod query;
+pub mod read;
+pub mod viewer;
+pub mod write;
