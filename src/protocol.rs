@@ -1,9 +1,11 @@
-//! What the dedup layer and the client agree on: the key, the header names and a record's state.
+//! What the dedup layer and the client agree on: the key, the header names, what the layer did with a
+//! request, and what it has stored.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 /// The names of the headers that client and server exchange.
 pub mod header {
@@ -99,6 +101,68 @@ impl FromStr for IdempotencyKey {
 impl fmt::Display for IdempotencyKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)
+    }
+}
+
+/// What the dedup layer did with a write, as its `Server-Timing` header, logs and metrics name it.
+///
+/// ```
+/// use solveonce::protocol::LayerOutcome;
+///
+/// let header = "db;dur=7, dedup;desc=failed_open;dur=0.420";
+/// assert_eq!(LayerOutcome::from_server_timing(header), Some((LayerOutcome::FailedOpen, "0.420")));
+/// assert_eq!(LayerOutcome::FailedOpen.as_str(), "failed_open");
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum LayerOutcome {
+    /// The handler ran under a lock.
+    Ran,
+    /// A stored response was sent.
+    Replayed,
+    /// The request waited for the first one with its key, and got that one's response.
+    Waited,
+    /// The handler ran although Redis could not confirm that the request is new.
+    FailedOpen,
+    /// The key belongs to a different request.
+    Conflict,
+    /// The first request with this key was still running when the wait ended.
+    InProgress,
+    /// The request has run before, but its response could not be kept.
+    Gone,
+    /// The request was refused because Redis could not confirm that it is new.
+    FailedClosed,
+    /// The request was malformed, or had no user.
+    Refused,
+}
+
+impl LayerOutcome {
+    /// The name in snake case, such as `failed_open`.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+
+    /// Finds the layer's entry in a `Server-Timing` header: the outcome, and the milliseconds that the
+    /// layer took, as they are written there.
+    pub fn from_server_timing(header: &str) -> Option<(Self, &str)> {
+        let entry = header.split(',').find_map(|metric| metric.trim().strip_prefix("dedup;desc="))?;
+        let (name, millis) = entry.split_once(";dur=")?;
+        Some((name.parse().ok()?, millis))
+    }
+}
+
+/// Whether the dedup layer stores a response with this status. If not, it frees the key for another try.
+///
+/// A refusal is stored only under a key that the client chose. That client can try again with a new key,
+/// whereas a request with a derived or combination key would get the same refusal for the whole window.
+pub fn is_stored(status: u16, has_client_key: bool) -> bool {
+    match status {
+        200..400 => true,
+        401 | 408 | 429 => false,
+        400..500 => has_client_key,
+        _ => false,
     }
 }
 

@@ -1,6 +1,5 @@
 //! Which record a request belongs to, and whether it is the request that made it.
 
-use http::StatusCode;
 use http::request::Parts;
 
 use super::digest::Digest;
@@ -58,16 +57,5 @@ impl Identity {
     /// Whether the subject has changed since `record` was made.
     pub fn supersedes(&self, record: &Record) -> bool {
         self.revision.is_some_and(|revision| revision > record.revision())
-    }
-
-    /// Whether a response settles the request. A client that chose a key can choose another after a
-    /// refusal, but one without a key could never try again.
-    pub fn is_settled_by(&self, status: StatusCode) -> bool {
-        match status.as_u16() {
-            200..400 => true,
-            401 | 408 | 429 => false,
-            400..500 => self.client_keyed,
-            _ => false,
-        }
     }
 }

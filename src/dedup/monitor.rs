@@ -8,6 +8,7 @@ use http::request::Parts;
 use http::{HeaderValue, Method};
 
 use super::Refusal;
+use crate::protocol::LayerOutcome;
 use crate::protocol::header::{REQUEST_ID, SERVER_TIMING};
 
 /// What the layer did with a write. It is in the response's extensions and its `Server-Timing` header.
@@ -26,21 +27,27 @@ pub enum Outcome {
     Refused(Refusal),
 }
 
+impl From<Outcome> for LayerOutcome {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Ran => Self::Ran,
+            Outcome::Replayed => Self::Replayed,
+            Outcome::Waited => Self::Waited,
+            Outcome::FailedOpen => Self::FailedOpen,
+            Outcome::Refused(Refusal::KeyReused) => Self::Conflict,
+            Outcome::Refused(Refusal::InProgress) => Self::InProgress,
+            Outcome::Refused(Refusal::ResponseGone) => Self::Gone,
+            Outcome::Refused(Refusal::Unavailable) => Self::FailedClosed,
+            Outcome::Refused(_) => Self::Refused,
+        }
+    }
+}
+
 impl Outcome {
     /// Its name in `Server-Timing`, logs and metrics: `ran`, `replayed`, `waited`, `failed_open`,
     /// `conflict`, `in_progress`, `gone`, `failed_closed` or `refused`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Ran => "ran",
-            Self::Replayed => "replayed",
-            Self::Waited => "waited",
-            Self::FailedOpen => "failed_open",
-            Self::Refused(Refusal::KeyReused) => "conflict",
-            Self::Refused(Refusal::InProgress) => "in_progress",
-            Self::Refused(Refusal::ResponseGone) => "gone",
-            Self::Refused(Refusal::Unavailable) => "failed_closed",
-            Self::Refused(_) => "refused",
-        }
+        LayerOutcome::from(self).as_str()
     }
 
     /// Marks `response` with this outcome and the time that was spent outside the handler.

@@ -27,6 +27,7 @@ use super::record::Record;
 use super::store::Swapped;
 use super::{Outcome, Refusal, RequestKey};
 use crate::protocol::header::{REPLAYED, REQUEST_ID};
+use crate::protocol::is_stored;
 
 /// The service that [`DedupLayer`](super::DedupLayer) makes.
 #[derive(Clone)]
@@ -126,7 +127,7 @@ impl<'a> Write<'a> {
 /// Stores the handler's response or frees its key. Also tells when the handler's own work ended.
 async fn settle(claim: Claim, caller: &Caller, response: Response, window: Duration) -> (Response, Instant) {
     let identity = claim.identity;
-    if !identity.is_settled_by(response.status()) {
+    if !is_stored(response.status().as_u16(), identity.client_keyed) {
         let answered = Instant::now();
         claim.finish(None, answered, window).await;
         return (response, answered);
