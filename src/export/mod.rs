@@ -17,19 +17,37 @@ pub const UTF8_BOM: &str = "\u{feff}";
 /// The `Content-Type` of a CSV file.
 pub const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
 
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+/// Where a new cell begins if a spreadsheet does not split on commas, as in much of Europe. Quoting
+/// is no protection then, because a quote counts only at the start of a cell.
+const OTHER_SEPARATORS: [char; 4] = [';', '\t', '\r', '\n'];
+
 /// One field. Make it with `.into()` from text, a number, or an `Option` of either.
 ///
-/// Text that a spreadsheet would take for a formula gets a leading apostrophe. A number never does.
+/// Text that a spreadsheet would take for a formula gets a leading apostrophe, and so does any part of
+/// it that would become one where the spreadsheet splits on semicolons or tabs. A number never does.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Cell(String);
 
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
-        // Some spreadsheets trim a field before they look at it.
-        let runs = text.starts_with(['\t', '\r', '\n'])
-            || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        Self([if runs { "'" } else { "" }, text].concat())
+        let mut safe = String::with_capacity(text.len());
+        for (index, part) in text.split_inclusive(OTHER_SEPARATORS).enumerate() {
+            let starts_with_control = index == 0 && part.starts_with(['\t', '\r', '\n']);
+            if starts_with_control || is_formula(part) {
+                safe.push('\'');
+            }
+            safe.push_str(part);
+        }
+        Self(safe)
     }
+}
+
+/// A spreadsheet may drop spaces and quotes before it looks at a field.
+fn is_formula(text: &str) -> bool {
+    let is_dropped = |character: char| character.is_whitespace() || character == '"';
+    text.trim_start_matches(is_dropped).starts_with(FORMULA_STARTS)
 }
 
 impl From<String> for Cell {

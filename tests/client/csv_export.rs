@@ -35,6 +35,11 @@ fn text_that_would_run_stays_text() {
 }
 
 #[test]
+fn text_stays_text_where_a_spreadsheet_splits_on_semicolons() {
+    assert_eq!(line([1.into(), "a;=1+1;".into(), "b; c".into()]), "1,a;'=1+1;,b; c\r\n");
+}
+
+#[test]
 fn a_number_stays_a_number() {
     let cells = [(-42).into(), (-0.5).into(), u64::MAX.into(), "-42".into(), f64::NEG_INFINITY.into()];
     assert_eq!(line(cells), "-42,-0.5,18446744073709551615,'-42,'-inf\r\n");
@@ -44,12 +49,15 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn any_text_reads_back_and_none_begins_a_formula(row in prop::collection::vec("[-=+@,\"\r\n\t aé李]{0,6}", 1..5)) {
+    fn any_text_reads_back_and_none_begins_a_formula(row in prop::collection::vec("[-=+@,;\"\r\n\t aé李]{0,6}", 1..5)) {
         let text = line(row.iter().map(|field| field.as_str().into()));
         let records: Vec<_> = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records().collect();
         prop_assert_eq!(records.len(), 1);
         let fields = records[0].as_ref().unwrap();
         prop_assert!(!fields.iter().any(|field| field.starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])));
-        prop_assert_eq!(fields.iter().map(|field| field.trim_start_matches('\'')).collect::<Vec<_>>(), row);
+        prop_assert_eq!(fields.iter().map(|field| field.replace('\'', "")).collect::<Vec<_>>(), row);
+        for cell in text.split([';', '\t', '\r', '\n']) {
+            prop_assert!(!cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']), "{:?}", text);
+        }
     }
 }
