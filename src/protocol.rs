@@ -202,6 +202,19 @@ pub struct RecordedResponse {
     pub body: String,
 }
 
+/// What the server says of a session. None of it is secret.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SessionInfo {
+    /// Names the session. It is no credential.
+    pub id: String,
+    /// The seconds until it ends, unless the user is active.
+    pub expires_in: u64,
+    /// How many seconds before the end to warn.
+    pub warning_secs: u64,
+    /// A cookie with this name and `id` as its value tells the server that the user has logged out.
+    pub ended_cookie: String,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

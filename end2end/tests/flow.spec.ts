@@ -117,3 +117,28 @@ ownServerTest.describe("without the dedup Redis", () => {
     expect(await drawn(page)).toMatch("no lock to be had > run > response > 200 failed open");
   });
 });
+
+test("an experiment's fault does not touch a real claim", async ({ page, player }) => {
+  const { points } = await player.earnReward();
+  await page.clock.install();
+  await visit(page, "/flow");
+  await start(page, "offline");
+  await expect(labels(page)).toContainText(["PENDING", "no response"]);
+  // With its timers stopped, the experiment stays offline.
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 500);
+  await page.locator('nav a[href="/rewards"]').click();
+  await page.getByTestId("reward-claim").click();
+  await expect.poll(async () => (await player.me()).balance).toBe(points);
+  expect(await player.get("/api/flow/counter")).toEqual({ count: 0 });
+});
+
+test("a claim is drawn after the page that made it has been closed", async ({ page, player }) => {
+  await player.earnReward();
+  await visit(page, "/rewards");
+  await page.getByTestId("reward-claim").click();
+  await expect(page.getByTestId("reward-flow")).toBeVisible();
+  await visit(page, "/history");
+  await visit(page, "/flow");
+  await expect(page.getByTestId("flow-title")).toHaveText("Reward claim");
+  expect(await drawn(page)).toMatch(/^PENDING > IN_FLIGHT > POST .* > 200 ran > COMPLETED$/);
+});

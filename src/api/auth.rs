@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::UserId;
 use super::me::Me;
+pub use crate::protocol::SessionInfo;
 
 /// `POST` [`Credentials`] → [`SignedIn`].
 pub const REGISTER: &str = "/api/auth/register";
@@ -60,19 +61,6 @@ pub struct SignedIn {
 pub struct Refreshed {
     /// The new access token.
     pub token: String,
-}
-
-/// What a page may know about its sign-in. None of it is secret.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct SessionInfo {
-    /// Names the session; grants nothing.
-    pub id: String,
-    /// The seconds until it ends, unless the player is active.
-    pub expires_in: u64,
-    /// How many seconds before the end to warn.
-    pub warning_secs: u64,
-    /// A cookie with this name and `id` as its value ends the session at the next contact.
-    pub ended_cookie: String,
 }
 
 /// A change of password.

@@ -42,3 +42,8 @@ pub struct Increment {
 pub fn counter() -> Get<Counter> {
     Get::new(COUNTER)
 }
+
+/// The address of the page that draws the request with `key`.
+pub fn diagram_url(key: &str) -> String {
+    format!("/flow?key={key}")
+}

@@ -144,6 +144,7 @@ testids! {
     FLOW_BEFORE "flow-before",
     FLOW_AFTER "flow-after",
     FLOW_VERDICT "flow-verdict",
+    FLOW_CANCEL "flow-cancel",
 }
 
 // Hosting.

@@ -8,13 +8,12 @@ mod refresh;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use self::ending::Ending;
 use self::page::News;
 pub use self::page::{Page, SessionEvent, TabMessage};
 use super::listeners::Listeners;
 use super::{ApiClient, Storage, Subscription, lock};
+pub use crate::protocol::SessionInfo;
 
 /// Where a session's routes are, and how patient it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,19 +49,6 @@ impl Default for SessionOptions {
             auth_names: Vec::new(),
         }
     }
-}
-
-/// What the server says of a session.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SessionInfo {
-    /// Names the session. It is no credential.
-    pub id: String,
-    /// The seconds until it ends, unless the user is active.
-    pub expires_in: u64,
-    /// How many seconds before the end to warn.
-    pub warning_secs: u64,
-    /// The cookie that, set to `id`, tells the server that the user has logged out.
-    pub ended_cookie: String,
 }
 
 /// What the user should see.

@@ -4,6 +4,7 @@ pub mod button;
 pub mod dialog;
 pub mod download;
 pub mod empty;
+pub mod flow_link;
 pub mod form;
 pub mod hydrated;
 pub mod icon;

@@ -5,13 +5,13 @@ use std::sync::OnceLock;
 use leptos::prelude::*;
 
 use crate::api::{ApiError, Boot, ErrorCode, Viewer, auth};
-use crate::client::browser::{self, BrowserClock, Fetch};
+use crate::client::browser::{self, BrowserClock};
 use crate::client::{
     ApiClient, CallError, ErrorBody, JsonError, Record, Session, SessionInfo, SessionOptions, Tracker,
-    TrackerOptions, Transport,
+    TrackerOptions,
 };
 use crate::protocol::IdempotencyKey;
-use crate::ui::flow;
+use crate::ui::data::request_log::{self, LoggingFetch};
 
 /// Not a context, because tracked requests outlive every component, and because code that has awaited
 /// something has no reactive owner to ask. It is never set on the server.
@@ -40,15 +40,10 @@ impl Connection {
     }
 }
 
-/// Every request from the browser leaves through this.
-fn transport() -> impl Transport {
-    flow::observe(Fetch)
-}
-
 /// In the browser, builds the connection and starts recovery. Call it once, after [`Boot`] is provided.
 pub fn provide_connection() {
     if cfg!(feature = "hydrate") {
-        let mut client = ApiClient::new(transport(), BrowserClock);
+        let mut client = ApiClient::new(LoggingFetch, BrowserClock);
         if let Some(viewer) = use_context::<Boot>().and_then(|boot| boot.viewer) {
             let session = start_session(&client, &viewer);
             client = client.with_session(session.clone());
@@ -91,22 +86,18 @@ fn start_session(client: &ApiClient, viewer: &Viewer) -> Session {
         ..SessionOptions::default()
     };
     let session = browser::session(client, options);
-    let auth::SessionInfo { id, expires_in, warning_secs, ended_cookie } = viewer.session.clone();
     // The server counted from before the wasm was downloaded.
     let loading_secs = window().performance().map_or(0, |page| page.now() as u64 / 1000);
-    session.start(SessionInfo {
-        id,
-        expires_in: expires_in.saturating_sub(loading_secs),
-        warning_secs,
-        ended_cookie,
-    });
+    let expires_in = viewer.session.expires_in.saturating_sub(loading_secs);
+    session.start(SessionInfo { expires_in, ..viewer.session.clone() });
     session
 }
 
 fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection {
     let options = TrackerOptions { key_prefix: "solveonce:request".into(), ..TrackerOptions::default() };
     let tracker = browser::tracker(client, &viewer.user_id.to_string(), options);
-    flow::start(&tracker, viewer.user_id.as_str());
+    request_log::open(viewer.user_id.as_str());
+    request_log::follow(&tracker);
     let stale = ArcTrigger::new();
     // A replayed response may hold an old balance, so pages read again and never trust it.
     let settled = stale.clone();

@@ -4,5 +4,6 @@ pub mod auth_write;
 pub mod connection;
 pub mod query;
 pub mod read;
+pub mod request_log;
 pub mod viewer;
 pub mod write;

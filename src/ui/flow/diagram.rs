@@ -1,4 +1,4 @@
-//! The sequence diagram. It is an ordered list, so a screen reader reads it as the story that it is.
+//! The sequence diagram. It is an ordered list, so a screen reader reads the steps in order.
 
 use leptos::prelude::*;
 
@@ -43,13 +43,14 @@ pub fn Diagram(action: Memo<Action>) -> impl IntoView {
     .into_any()
 }
 
-fn row(Row { shape, from, to, label, detail, copies, tone, at }: Row) -> AnyView {
+fn row(Row { shape, from, to, label, detail, copies, tone, at, .. }: Row) -> AnyView {
     let (shape, spoken) = match shape {
         Shape::Call => ("call", format!("{} to {}: ", from.name(), to.name())),
         Shape::Return => ("return", format!("{} back to {}: ", from.name(), to.name())),
         Shape::Mark => ("mark", format!("{}: ", from.name())),
         Shape::Note => ("note", String::new()),
     };
+    let tone: &'static str = tone.into();
     let label = if copies > 1 { format!("{label} ×{copies}") } else { label };
     view! {
         <li data-shape=shape data-from=from.name() data-to=to.name() data-tone=tone>
@@ -87,15 +88,13 @@ pub fn Attempts(action: Memo<Action>) -> impl IntoView {
 }
 
 fn attempt((attempt, reply): (&Attempt, Option<&Reply>)) -> AnyView {
-    let took = reply.map(|reply| reply.took_ms.to_string());
-    let Reply { verdict, instance, layer_ms, .. } = reply.cloned().unwrap_or_default();
     let cells = [
         Some(attempt.id.clone()),
         Some(attempt.line.clone()),
-        reply.map(|_| verdict),
-        instance,
-        layer_ms,
-        took,
+        reply.map(|reply| reply.answer.label()),
+        reply.and_then(|reply| reply.instance.clone()),
+        reply.and_then(|reply| reply.layer_ms.clone()),
+        reply.map(|reply| reply.took_ms.to_string()),
     ];
     let cell = |text: Option<String>| view! { <td>{text.unwrap_or_else(|| "–".into())}</td> }.into_any();
     view! { <tr>{cells.into_iter().map(cell).collect::<Vec<_>>()}</tr> }.into_any()

@@ -1,39 +1,45 @@
-//! What the Flow page shows and does. `docs/flow.md` is the guide.
+//! What the Flow page shows and does. `docs/flow.md` is the guide. Only that page imports this module.
 //!
-//! `recorder` watches the transport and the tracker on every page, and writes each `action` into the
-//! `journal`. `sequence` turns an action into the rows that `diagram` draws. `trial` runs one of the
-//! `experiments`, with the help of `faults`.
+//! `recorder` sorts the lines of the app's request log into each `action` of the `journal`. `sequence` turns
+//! an action into the rows that `diagram` draws. `trial` runs one of the `experiments` in the `lab`, whose
+//! client and tracker are not the app's.
 
 mod action;
+mod answer;
 mod diagram;
 mod experiments;
 mod faults;
 mod journal;
-mod link;
-mod outcome;
+mod lab;
 mod recorder;
 mod sequence;
 mod stored;
+mod summary;
 mod trial;
+
+use leptos::prelude::*;
 
 pub(super) use self::action::Action;
 pub(super) use self::diagram::{Attempts, Diagram};
 pub(super) use self::experiments::{Experiment, GROUPS};
 pub(super) use self::journal::actions;
-pub(super) use self::link::{address, paid_link};
-pub(super) use self::outcome::Outcome;
 pub(super) use self::stored::StoredRecord;
+pub(super) use self::summary::Summary;
 pub(super) use self::trial::{is_running, run};
-use crate::client::{Tracker, Transport};
+use crate::api::Boot;
+use crate::ui::data::connection::connection;
+use crate::ui::data::request_log;
 
-/// Wraps the page's transport. The recorder is outermost, so it sees a fault as the client does.
-pub(super) fn observe(transport: impl Transport) -> impl Transport {
-    recorder::Recorded(faults::Faulty(transport))
-}
-
-/// Starts recording `user`'s actions, and carries on with what an earlier page left unfinished.
-pub(super) fn start(tracker: &Tracker, user: &str) {
-    journal::open(user);
-    recorder::follow(tracker);
-    trial::resume(tracker);
+/// Keeps the journal up to date while the calling component is shown. The first call after a page load also
+/// finishes the experiment that the load interrupted. It does nothing on the server.
+pub(super) fn use_journal() {
+    let (Some(connection), Some(viewer)) = (connection(), expect_context::<Boot>().viewer) else { return };
+    if lab::get().is_none() {
+        journal::open(viewer.user_id.as_str());
+        trial::resume(lab::open(&connection.session, viewer.user_id.as_str()));
+    }
+    Effect::new(|| {
+        request_log::track();
+        journal::catch_up();
+    });
 }

@@ -34,7 +34,11 @@ impl Seen {
 #[component]
 pub fn StoredRecord(action: Memo<Action>) -> impl IntoView {
     let (seen, now) = (RwSignal::new(None::<Seen>), RwSignal::new(0));
-    Effect::new(move || spawn_local(async move { watch(action, seen, now).await.unwrap_or(()) }));
+    Effect::new(move || {
+        spawn_local(async move {
+            watch(action, seen, now).await;
+        });
+    });
     let content = move || {
         let action = action.read();
         let key = key_of(&action);
@@ -66,8 +70,8 @@ async fn watch(action: Memo<Action>, seen: RwSignal<Option<Seen>>, now: RwSignal
     loop {
         let wanted = action.try_with_untracked(|action| Some((key_of(action)?, action.steps.len())))?;
         let at = BrowserClock.now_ms();
-        if let Some((key, _)) = wanted.clone().filter(|_| wanted != asked || due.is_some_and(|due| due <= at))
-        {
+        let is_time_to_ask = wanted != asked || due.is_some_and(|due| due <= at);
+        if is_time_to_ask && let Some((key, _)) = wanted.clone() {
             // In the background, so that watching a record keeps nobody signed in.
             let call = client().get(&api::REQUEST.replace("{id}", &key)).retries(0).background(true);
             let found = call.send().await.ok().and_then(|response| response.json().ok());

@@ -5,12 +5,12 @@ use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 
-use crate::api::flow::counter;
+use crate::api::flow::{counter, diagram_url};
 use crate::ui::components::hydrated::use_live;
 use crate::ui::components::page::Page;
 use crate::ui::data::query::use_param;
 use crate::ui::data::read::{Loaded, use_read};
-use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, Outcome, StoredRecord};
+use crate::ui::flow::{self, Action, Attempts, Diagram, Experiment, StoredRecord, Summary};
 use crate::ui::testid;
 
 const DEFENCES: [(&str, &str); 3] = [
@@ -24,6 +24,7 @@ const DEFENCES: [(&str, &str); 3] = [
 
 #[component]
 pub fn Flow() -> impl IntoView {
+    flow::use_journal();
     // The journal is in the browser, so the server has rendered none of it.
     let (is_live, key) = (use_live(), use_param("key"));
     let actions = move || if is_live.get() { flow::actions() } else { Vec::new() };
@@ -34,7 +35,7 @@ pub fn Flow() -> impl IntoView {
     });
     let link = move |other: Action| {
         let current = (other.key == action.read().key).then_some("true");
-        let href = flow::address(&other.key);
+        let href = diagram_url(&other.key);
         view! { <a href=href aria-current=current data-testid=testid::FLOW_ACTION>{other.title}</a> }
             .into_any()
     };
@@ -70,7 +71,7 @@ pub fn Flow() -> impl IntoView {
                     <p class="muted" hidden=move || !action.read().key.is_empty()>
                         "Run an experiment or "<a href="/play">"solve a puzzle"</a>", and see it drawn as it happens."
                     </p>
-                    <Outcome action />
+                    <Summary action />
                     <Diagram action />
                     <StoredRecord action />
                     <Attempts action />

@@ -5,12 +5,12 @@ use leptos::prelude::*;
 use crate::api;
 use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
 use crate::ui::components::empty::Empty;
+use crate::ui::components::flow_link::paid_link;
 use crate::ui::components::icon::{self, Icon};
 use crate::ui::components::page::Page;
 use crate::ui::data::read::{Live, Loaded, use_read};
 use crate::ui::data::viewer::use_me;
 use crate::ui::data::write::{RequestStatus, WriteButton, WriteState, use_write};
-use crate::ui::flow;
 use crate::ui::{format, testid};
 
 #[component]
@@ -146,7 +146,7 @@ fn Claim(request: api::Write<Paid>, is_claimed: Signal<bool>, testid: &'static s
     let claimed = move || {
         view! {
             // Not where the button was, or a double click would follow it.
-            {move || write.key().map(flow::paid_link)}
+            {move || write.key().map(paid_link)}
             <span class="badge ok"><Icon path=icon::CHECK />"Claimed"</span>
         }
     };

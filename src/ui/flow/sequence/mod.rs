@@ -1,6 +1,6 @@
 //! From an action's steps to the rows of its diagram.
 //!
-//! The browser sees only its own side. The rows inside the server follow from the server's word: the
+//! The browser sees only its own side. The rows inside the server follow from what the server reports: the
 //! outcome in `Server-Timing`, or the record that a look-up found.
 
 #[cfg(test)]
@@ -9,6 +9,9 @@ mod tests;
 use std::mem;
 
 use super::action::{Action, Attempt, Event, Purpose, Reply, Step};
+use super::answer::{Answer, Tone};
+use crate::client::RequestState;
+use crate::protocol::{self, LayerOutcome, RecordState};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Lane {
@@ -37,27 +40,28 @@ pub(super) struct Row {
     pub to: Lane,
     pub label: String,
     pub detail: String,
+    /// The answer that a returning arrow stands for.
+    answer: Option<Answer>,
     /// How many equal messages it stands for.
     pub copies: usize,
-    /// A class of `.badge`.
-    pub tone: &'static str,
+    pub tone: Tone,
     /// Milliseconds into the action, if the browser saw it happen.
     pub at: Option<u64>,
 }
 
 impl Row {
     fn new(shape: Shape, from: Lane, to: Lane, label: &str) -> Self {
-        Self { shape, from, to, label: label.into(), detail: String::new(), copies: 1, tone: "", at: None }
-    }
-}
-
-/// The colour of a tracker's state, or of a reply's verdict.
-pub(super) fn tone(word: &str) -> &'static str {
-    match word {
-        "COMPLETED" | "ran" | "new token" => "ok",
-        "PENDING" | "IN_FLIGHT" | "replayed" | "waited" | "completed" => "accent",
-        "UNKNOWN" | "failed open" | "in flight" | "in progress" | "no record" | "session expired" => "warn",
-        _ => "error",
+        Self {
+            shape,
+            from,
+            to,
+            label: label.into(),
+            detail: String::new(),
+            answer: None,
+            copies: 1,
+            tone: Tone::Plain,
+            at: None,
+        }
     }
 }
 
@@ -69,23 +73,24 @@ pub(super) fn rows(action: &Action) -> Vec<Row> {
     for run in action.steps.chunk_by(is_alike) {
         let at = Some(run[0].at.saturating_sub(action.steps[0].at));
         match &run[0].event {
-            Event::State(name) => {
-                if matches!(name.as_str(), "UNKNOWN" | "COMPLETED") && !mem::replace(&mut has_left, true) {
+            Event::State { state, .. } => {
+                if matches!(state, RequestState::Unknown | RequestState::Completed) && !has_left {
+                    has_left = true;
                     sequence.rows.push(note("Sent by another tab, or on an earlier visit"));
                 }
-                let mark = Row::new(Shape::Mark, Lane::Tracker, Lane::Tracker, name);
-                sequence.rows.push(Row { tone: tone(name), at, ..mark });
+                let mark = Row::new(Shape::Mark, Lane::Tracker, Lane::Tracker, state.name());
+                sequence.rows.push(Row { tone: (*state).into(), at, ..mark });
             }
             Event::Note(text) => sequence.rows.push(note(text)),
             Event::Sent(attempt) => {
                 has_left = true;
                 let reply = sent.nth(run.len() - 1).and_then(|(_, reply)| *reply);
                 // The client itself sends again after a refresh.
-                let is_replay = last_reply.is_some_and(|last| last.verdict == "new token");
+                let is_replay = last_reply.is_some_and(|last| last.answer == Answer::NewToken);
                 sequence.send(attempt, reply, run.len(), is_replay, at);
             }
             Event::Answered(_) => {
-                // Their order is the story's and not the clock's, so only a lone reply has a time.
+                // Replies that come together are grouped and reordered, so only a lone one has a time.
                 let at = at.filter(|_| run.len() == 1);
                 for replies in group(run) {
                     last_reply = Some(replies[0]);
@@ -108,15 +113,14 @@ fn is_alike(first: &Step, second: &Step) -> bool {
     }
 }
 
-/// Replies by verdict. What ran leads, since the rest echo it.
+/// Groups equal replies. The ones whose handler ran come first, since the others repeat their response.
 fn group(run: &[Step]) -> Vec<Vec<&Reply>> {
     let mut groups: Vec<Vec<&Reply>> = Vec::new();
     for step in run {
         let Event::Answered(reply) = &step.event else { continue };
-        let has_run = matches!(reply.verdict.as_str(), "ran" | "failed open");
-        match groups.iter_mut().find(|all| all[0].status == reply.status && all[0].verdict == reply.verdict) {
+        match groups.iter_mut().find(|all| all[0].status == reply.status && all[0].answer == reply.answer) {
             Some(group) => group.push(reply),
-            None => groups.insert(if has_run { 0 } else { groups.len() }, vec![reply]),
+            None => groups.insert(if reply.answer.has_run() { 0 } else { groups.len() }, vec![reply]),
         }
     }
     groups
@@ -125,7 +129,7 @@ fn group(run: &[Step]) -> Vec<Vec<&Reply>> {
 struct Sequence<'a> {
     action: &'a Action,
     rows: Vec<Row>,
-    /// The row of a write whose fate no response has told.
+    /// The row of a write that got no answer from the layer, so that it may or may not have run.
     unexplained: Option<usize>,
     /// Whether a handler has been drawn starting, and not yet ending.
     is_locked: bool,
@@ -143,7 +147,8 @@ impl Sequence<'_> {
         at: Option<u64>,
     ) {
         let from = if attempt.is_tracked && !is_replay { Lane::Tracker } else { Lane::Client };
-        let stops_short = attempt.purpose == Purpose::Refresh || reply.is_some_and(|reply| !met_layer(reply));
+        let stops_short =
+            attempt.purpose == Purpose::Refresh || reply.is_some_and(|reply| !reply.has_met_layer());
         let to = if stops_short { Lane::Edge } else { Lane::Layer };
         let detail = match copies {
             1 => format!("request {}", attempt.id.get(..8).unwrap_or(&attempt.id)),
@@ -151,41 +156,54 @@ impl Sequence<'_> {
         };
         self.asked = self.rows.len();
         if attempt.purpose == Purpose::Write {
-            self.unexplained = reply.is_none_or(|reply| !met_layer(reply)).then_some(self.asked);
+            self.unexplained = reply.is_none_or(|reply| !reply.has_met_layer()).then_some(self.asked);
         }
         self.rows.push(Row { detail, copies, at, ..Row::new(Shape::Call, from, to, &attempt.line) });
     }
 
     fn answer(&mut self, attempt: &Attempt, replies: &[&Reply], at: Option<u64>) {
         let (reply, copies) = (replies[0], replies.len());
-        let verdict = reply.verdict.as_str();
-        if matches!(verdict, "in flight" | "completed") {
-            self.explain(verdict == "completed");
+        let answer = reply.answer;
+        if let Answer::Found(state @ (RecordState::InFlight | RecordState::Completed)) = answer {
+            self.explain(state == RecordState::Completed);
         }
-        let inside = match verdict {
-            "ran" => vec![lock(), run(), respond(), self.settle(reply.status.unwrap_or_default())],
-            "failed open" => {
-                let unanswered = Row::new(Shape::Call, Lane::Layer, Lane::Redis, "no lock to be had");
-                vec![Row { tone: "warn", ..unanswered }, run(), respond()]
+        let inside = match answer {
+            Answer::Layer(LayerOutcome::Ran) => {
+                vec![lock(), run(), respond(), self.settle(reply.status.unwrap_or_default())]
             }
-            "waited" | "in progress" => {
+            Answer::Layer(LayerOutcome::FailedOpen) => {
+                let unanswered = Row::new(Shape::Call, Lane::Layer, Lane::Redis, "no lock to be had");
+                vec![Row { tone: Tone::Warn, ..unanswered }, run(), respond()]
+            }
+            Answer::Layer(LayerOutcome::Waited | LayerOutcome::InProgress) => {
                 vec![Row::new(Shape::Mark, Lane::Layer, Lane::Layer, "held for the first")]
             }
-            "replayed" => vec![from_redis("stored response", "or the instance’s copy of it")],
-            "conflict" => vec![from_redis("taken by another request", "")],
-            "in flight" => vec![from_redis("still locked", "")],
-            "completed" => vec![from_redis("stored response", "")],
-            "no record" => vec![from_redis("nothing", "")],
+            Answer::Layer(LayerOutcome::Replayed) => {
+                vec![from_redis("stored response", "or the instance’s copy of it")]
+            }
+            Answer::Layer(LayerOutcome::Conflict) => vec![from_redis("taken by another request", "")],
+            Answer::Found(RecordState::InFlight) => vec![from_redis("still locked", "")],
+            Answer::Found(RecordState::Completed) => vec![from_redis("stored response", "")],
+            Answer::Found(RecordState::Unknown) => vec![from_redis("nothing", "")],
             _ => Vec::new(),
         };
         self.rows.extend(inside.into_iter().map(|row| Row { copies, ..row }));
 
-        let from = if met_layer(reply) { Lane::Layer } else { Lane::Edge };
-        let to =
-            if attempt.is_tracked && verdict != "session expired" { Lane::Tracker } else { Lane::Client };
-        let label = reply.status.map_or_else(|| verdict.to_owned(), |status| format!("{status} {verdict}"));
+        let from = if reply.has_met_layer() { Lane::Layer } else { Lane::Edge };
+        let to = if attempt.is_tracked && !answer.is_token_expired() { Lane::Tracker } else { Lane::Client };
+        let label = match reply.status {
+            Some(status) => format!("{status} {}", answer.label()),
+            None => answer.label(),
+        };
         let row = Row::new(Shape::Return, from, to, &label);
-        self.rows.push(Row { detail: timings(replies), copies, tone: tone(verdict), at, ..row });
+        self.rows.push(Row {
+            detail: timings(replies),
+            answer: Some(answer),
+            copies,
+            tone: answer.tone(),
+            at,
+            ..row
+        });
     }
 
     /// A look-up has found a record, so the write that got no response did arrive and run.
@@ -196,7 +214,7 @@ impl Sequence<'_> {
             self.rows.insert(index + 1, lock());
             self.rows.insert(index + 2, run());
             (self.asked, self.is_locked) = (self.asked + 2, true);
-            lost = Some(index + 3).filter(|next| self.rows[*next].label == "no response");
+            lost = Some(index + 3).filter(|next| self.rows[*next].answer == Some(Answer::NoResponse));
         }
         if has_ended && mem::take(&mut self.is_locked) {
             // All that is known is that it ended before this look-up.
@@ -207,22 +225,10 @@ impl Sequence<'_> {
     }
 
     fn settle(&self, status: u16) -> Row {
-        let is_kept = match status {
-            401 | 408 | 429 | 500.. => false,
-            400.. => !self.action.is_filed_by_date(),
-            _ => true,
-        };
-        Row::new(
-            Shape::Call,
-            Lane::Layer,
-            Lane::Redis,
-            if is_kept { "store the response" } else { "free the key" },
-        )
+        let is_stored = protocol::is_stored(status, !self.action.is_filed_by_date());
+        let label = if is_stored { "store the response" } else { "free the key" };
+        Row::new(Shape::Call, Lane::Layer, Lane::Redis, label)
     }
-}
-
-fn met_layer(reply: &Reply) -> bool {
-    reply.layer_ms.is_some() || matches!(reply.verdict.as_str(), "no record" | "in flight" | "completed")
 }
 
 fn note(text: &str) -> Row {
@@ -234,11 +240,11 @@ fn lock() -> Row {
 }
 
 fn run() -> Row {
-    Row { tone: "ok", ..Row::new(Shape::Call, Lane::Layer, Lane::Handler, "run") }
+    Row { tone: Tone::Ok, ..Row::new(Shape::Call, Lane::Layer, Lane::Handler, "run") }
 }
 
 fn respond() -> Row {
-    Row { tone: "ok", ..Row::new(Shape::Return, Lane::Handler, Lane::Layer, "response") }
+    Row { tone: Tone::Ok, ..Row::new(Shape::Return, Lane::Handler, Lane::Layer, "response") }
 }
 
 fn from_redis(label: &str, detail: &str) -> Row {

@@ -5,9 +5,9 @@ fn sent(purpose: Purpose, id: &str) -> Event {
     Event::Sent(Attempt { purpose, id: id.into(), line, key: None, is_tracked: true })
 }
 
-fn by_layer(id: &str, status: u16, verdict: &str) -> Event {
-    let (id, status, verdict) = (id.into(), Some(status), verdict.into());
-    Event::Answered(Reply { id, status, verdict, layer_ms: Some("1".into()), ..Reply::default() })
+fn by_layer(id: &str, status: u16, outcome: LayerOutcome) -> Event {
+    let reply = Reply::new(id.into(), Answer::Layer(outcome));
+    Event::Answered(Reply { status: Some(status), layer_ms: Some("1".into()), ..reply })
 }
 
 fn drawn<const N: usize>(events: [Event; N]) -> String {
@@ -20,7 +20,7 @@ fn drawn<const N: usize>(events: [Event; N]) -> String {
 fn what_ran_is_drawn_before_a_duplicate_that_overtook_it() {
     let [a, b] = ["a", "b"].map(|id| sent(Purpose::Write, id));
     assert_eq!(
-        drawn([a, b, by_layer("b", 200, "waited"), by_layer("a", 200, "ran")]),
+        drawn([a, b, by_layer("b", 200, LayerOutcome::Waited), by_layer("a", 200, LayerOutcome::Ran)]),
         "2 POST, 1 lock the key, 1 run, 1 response, 1 store the response, 1 200 ran, \
          1 held for the first, 1 200 waited"
     );
@@ -28,18 +28,22 @@ fn what_ran_is_drawn_before_a_duplicate_that_overtook_it() {
 
 #[test]
 fn a_failure_is_not_drawn_as_stored() {
-    assert!(drawn([sent(Purpose::Write, "a"), by_layer("a", 503, "ran")]).contains("free the key"));
+    assert!(
+        drawn([sent(Purpose::Write, "a"), by_layer("a", 503, LayerOutcome::Ran)]).contains("free the key")
+    );
 }
 
 #[test]
-fn no_run_is_drawn_without_the_servers_word() {
-    let events = [sent(Purpose::Write, "a"), sent(Purpose::LookUp, "b"), by_layer("b", 200, "no record")];
+fn no_run_is_drawn_unless_the_server_reports_one() {
+    let nothing = Reply { status: Some(200), ..Reply::new("b".into(), Answer::Found(RecordState::Unknown)) };
+    let events = [sent(Purpose::Write, "a"), sent(Purpose::LookUp, "b"), Event::Answered(nothing)];
     assert_eq!(drawn(events), "1 POST, 1 GET, 1 nothing, 1 200 no record");
 }
 
 #[test]
 fn another_tabs_action_says_why_it_has_no_arrows() {
-    let states = ["PENDING", "UNKNOWN", "COMPLETED"].map(|name| Event::State(name.into()));
+    let states = [RequestState::Pending, RequestState::Unknown, RequestState::Completed]
+        .map(|state| Event::State { key: String::new(), state });
     assert_eq!(
         drawn(states),
         "1 PENDING, 1 Sent by another tab, or on an earlier visit, 1 UNKNOWN, 1 COMPLETED"

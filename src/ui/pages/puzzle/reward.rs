@@ -8,9 +8,9 @@ use leptos::web_sys::HtmlElement;
 use super::actions::Writes;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
+use crate::ui::components::flow_link::paid_link;
 use crate::ui::components::icon::{CHECK, Icon};
 use crate::ui::data::write::{WriteButton, WriteState};
-use crate::ui::flow;
 use crate::ui::pages::next::{NextLink, Opener};
 use crate::ui::{format, testid};
 
@@ -43,7 +43,7 @@ pub(super) fn RewardCard(
         }
     });
 
-    let trace = move || writes.claim.key().map(flow::paid_link);
+    let trace = move || writes.claim.key().map(paid_link);
     let step = move || match claimed.get() {
         false => view! {
             <WriteButton

@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::action::{Action, Purpose, Trial};
-use super::experiments;
+use super::action::{Action, Purpose, Trial, Verdict};
+use super::answer::Answer;
+use super::{experiments, trial};
+use crate::client::RequestState;
 use crate::ui::testid;
 
 #[component]
-pub fn Outcome(action: Memo<Action>) -> impl IntoView {
+pub fn Summary(action: Memo<Action>) -> impl IntoView {
     let key = move || {
         let action = action.read();
         match action.keys().as_slice() {
@@ -17,23 +19,33 @@ pub fn Outcome(action: Memo<Action>) -> impl IntoView {
             [key, more @ ..] => format!("{key} and {} more", more.len()),
         }
     };
+    let can_cancel = move || {
+        let action = action.read();
+        action.is_running() && action.state_of(&action.key) == Some(RequestState::Pending)
+    };
     view! {
         <p class="flow-key" hidden=move || action.read().key.is_empty()>
             "Key "<code data-testid=testid::FLOW_KEY>{key}</code>
         </p>
         <div role="status">{move || result(&action.read()).unwrap_or_else(|| ().into_any())}</div>
+        <Show when=can_cancel>
+            <button type="button" class="button small flow-cancel" data-testid=testid::FLOW_CANCEL on:click=|_| trial::cancel()>
+                "Cancel before it is sent"
+            </button>
+        </Show>
     }
     .into_any()
 }
 
 fn result(action: &Action) -> Option<AnyView> {
-    let Trial { experiment, before, after, is_running } = action.trial.as_ref()?;
+    let Trial { experiment, before, after, verdict } = action.trial.as_ref()?;
     let experiment = experiments::named(experiment)?;
-    let (tone, verdict) = match before.zip(*after) {
-        _ if *is_running => ("badge", "Running"),
-        Some((before, after)) if after == before + experiment.gain => ("badge ok", "As promised"),
-        Some(_) => ("badge error", "Not as promised"),
-        None => ("badge warn", "Cut short"),
+    let (tone, verdict) = match verdict {
+        Verdict::Running => ("badge", "Running"),
+        Verdict::AsPromised => ("badge ok", "As promised"),
+        Verdict::NotAsPromised => ("badge error", "Not as promised"),
+        Verdict::Cancelled => ("badge", "Cancelled"),
+        Verdict::CutShort => ("badge warn", "Cut short"),
     };
     let [before, after] = [before, after].map(|count| count.map_or("…".into(), |count| count.to_string()));
     let view = view! {
@@ -42,7 +54,7 @@ fn result(action: &Action) -> Option<AnyView> {
                 <dt>"Should"</dt>
                 <dd>{format!("{} The counter gains {}.", experiment.promise, experiment.gain)}</dd>
                 <dt>"Did"</dt>
-                <dd>{if *is_running { "…".into() } else { account(action) }}</dd>
+                <dd>{if action.is_running() { "…".into() } else { what_happened(action) }}</dd>
             </dl>
             <p>
                 <span class="visually-hidden">"The counter went from "</span>
@@ -56,23 +68,25 @@ fn result(action: &Action) -> Option<AnyView> {
     Some(view.into_any())
 }
 
-/// What the recorder saw, in a sentence or three.
-fn account(action: &Action) -> String {
+/// Counts the answers to each kind of request.
+fn what_happened(action: &Action) -> String {
     let exchanges = action.exchanges();
     let mut text = String::new();
     for (purpose, heading) in
         [(Purpose::Write, "Writes"), (Purpose::LookUp, "Look-ups"), (Purpose::Refresh, "Refreshes")]
     {
-        let mut tally: Vec<(&str, usize)> = Vec::new();
+        let mut tally: Vec<(Option<Answer>, usize)> = Vec::new();
         for (_, reply) in exchanges.iter().filter(|(attempt, _)| attempt.purpose == purpose) {
-            let verdict = reply.map_or("unanswered", |reply| &reply.verdict);
-            match tally.iter_mut().find(|(own, _)| *own == verdict) {
+            let answer = reply.map(|reply| reply.answer);
+            match tally.iter_mut().find(|(own, _)| *own == answer) {
                 Some((_, count)) => *count += 1,
-                None => tally.push((verdict, 1)),
+                None => tally.push((answer, 1)),
             }
         }
         if !tally.is_empty() {
-            let parts: Vec<_> = tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+            let label = |answer: &Option<Answer>| answer.map_or("unanswered".into(), Answer::label);
+            let parts: Vec<_> =
+                tally.iter().map(|(answer, count)| format!("{count} {}", label(answer))).collect();
             text += &format!("{heading}: {}. ", parts.join(", "));
         }
     }
