@@ -1,19 +1,21 @@
-//! The API client: its options, its credential and its verbs.
+//! The API client: its options, its bearer token, and a method for each HTTP method.
 
+use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
 use super::clock::Stopped;
-use super::{Call, Clock, JsonError, Method, RetryPolicy, Session, Transport, lock};
+use super::listeners::Listeners;
+use super::{Call, Clock, JsonError, Method, Request, RetryPolicy, Session, Transport, lock};
 
 /// The defaults for each [`Call`], which can override them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ClientOptions {
     /// For GET and HEAD. A write is never retried.
     pub retry: RetryPolicy,
-    /// The limit for one attempt, with reading its body. Zero means none.
+    /// The time limit for one attempt, including the reading of its body. Zero means none.
     pub timeout: Duration,
 }
 
@@ -32,7 +34,21 @@ pub struct ApiClient {
     pub(super) clock: Arc<dyn Clock>,
     pub(super) options: ClientOptions,
     pub(super) session: Option<Session>,
+    /// Told of each request that gets a 2xx response. Trackers listen, to learn that the server is back.
+    pub(super) successes: Arc<Listeners<Request>>,
     token: Arc<Mutex<Option<String>>>,
+}
+
+impl fmt::Debug for ApiClient {
+    /// Says whether there is a token, but never what it is.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("ApiClient")
+            .field("options", &self.options)
+            .field("has_token", &self.auth_token().is_some())
+            .field("session", &self.session)
+            .finish_non_exhaustive()
+    }
 }
 
 impl ApiClient {
@@ -43,6 +59,7 @@ impl ApiClient {
             clock: Arc::new(clock),
             options: ClientOptions::default(),
             session: None,
+            successes: Arc::new(Listeners::new()),
             token: Arc::default(),
         }
     }

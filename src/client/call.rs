@@ -23,6 +23,7 @@ pub enum CallError {
 
 /// A typed read gave no value.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum JsonError {
     /// There was no response.
     #[error(transparent)]
@@ -153,11 +154,14 @@ impl Call {
         let mut attempt = 0;
         loop {
             let result = self.attempt_signed_in().await?;
-            let may_pass = match &result {
+            if result.as_ref().is_ok_and(Response::is_success) {
+                self.client.successes.notify(&self.request);
+            }
+            let is_worth_retrying = match &result {
                 Ok(response) => is_transient(response.status) || (self.also_retry)(response),
                 Err(error) => matches!(error, TransportError::Network(_) | TransportError::Timeout),
             };
-            if !is_read || !may_pass || attempt >= options.retry.retries {
+            if !is_read || !is_worth_retrying || attempt >= options.retry.retries {
                 return Ok(result?);
             }
             clock.sleep(options.retry.delay(attempt, result.as_ref().ok(), clock.now_ms())).await;
@@ -165,7 +169,8 @@ impl Call {
         }
     }
 
-    /// One attempt, replayed once if its token had expired. The outer error is final.
+    /// One attempt, replayed once if its token had expired. The outer error ends the call, whereas the inner
+    /// one may be retried.
     async fn attempt_signed_in(&self) -> Result<Result<Response, TransportError>, CallError> {
         let Some(session) = &self.client.session else { return Ok(self.attempt().await) };
         for is_replay in [false, true] {
@@ -187,7 +192,9 @@ impl Call {
     async fn attempt(&self) -> Result<Response, TransportError> {
         let ApiClient { transport, clock, options, .. } = &self.client;
         let mut request = self.request.clone();
-        if let (None, Some(token)) = (request.headers.get("authorization"), self.client.auth_token()) {
+        if request.headers.get("authorization").is_none()
+            && let Some(token) = self.client.auth_token()
+        {
             request.headers.set("authorization", format!("Bearer {token}"));
         }
         let response = transport.send(request);

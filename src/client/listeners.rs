@@ -35,7 +35,7 @@ impl<T: 'static> Listeners<T> {
     }
 
     pub fn notify(&self, value: &T) {
-        // A copy, so that a listener may subscribe or cause another change.
+        // The list is copied and the lock released, so that a listener may subscribe or cause another change.
         let all = lock(&self.0).clone();
         all.iter().filter_map(Weak::upgrade).for_each(|listener| listener(value));
     }

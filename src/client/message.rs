@@ -8,7 +8,7 @@ use crate::protocol::header;
 
 /// Headers in order, found without regard to case.
 ///
-/// A list, because `http::HeaderMap` is a lot of wasm for a dozen entries.
+/// This is a plain list, because `http::HeaderMap` would add much to the wasm for a dozen entries.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Headers(Vec<(String, String)>);
 
@@ -39,6 +39,7 @@ impl FromIterator<(String, String)> for Headers {
 
 /// One attempt, as a [`Transport`](super::Transport) gets it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Request {
     /// The method.
     pub method: Method,
@@ -92,9 +93,12 @@ impl Response {
         if self.is_success() { None } else { self.json().ok() }
     }
 
-    /// Whether this is the 401 that a refresh can cure.
+    /// Whether this is a 401 that calls for a refresh: one with the code `session_expired` or the message
+    /// "Session expired".
     pub fn is_session_expired(&self) -> bool {
-        self.status == 401 && self.error().is_some_and(|error| error.message == "Session expired")
+        let says_expired =
+            |error: ErrorBody| error.code == "session_expired" || error.message == "Session expired";
+        self.status == 401 && self.error().is_some_and(says_expired)
     }
 
     /// Whether the API itself gave this answer to the request with the id `request_id`.

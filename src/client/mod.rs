@@ -48,7 +48,7 @@ pub use transport::{Transport, TransportError};
 #[doc = include_str!("../../docs/client.md")]
 struct Guide;
 
-/// Every lock here guards a few plain assignments, so a poisoned one still holds sound data.
+/// Every lock here guards a few plain assignments, so the data is still valid if a holder has panicked.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

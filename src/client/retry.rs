@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::Response;
 use super::clock::millis;
 
-/// How often to try again, and how patiently.
+/// How often to try again, and how long to wait in between.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RetryPolicy {
     /// The tries after the first.
@@ -49,7 +49,7 @@ fn retry_after_ms(response: &Response, now_ms: u64) -> Option<u64> {
     if !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some(value.parse().unwrap_or(u64::MAX).saturating_mul(1000));
     }
-    // By the server's clock where it is given, since the device's may be wrong.
+    // The date is compared with the server's clock if the response gives it, since the device's may be wrong.
     let now_ms = response.headers.get("date").and_then(date_ms).unwrap_or(now_ms);
     date_ms(value)?.checked_sub(now_ms)
 }

@@ -1,4 +1,4 @@
-//! The way out to the network.
+//! The trait through which requests reach the network.
 
 use std::sync::Arc;
 
@@ -29,6 +29,7 @@ impl<T: Transport + ?Sized> Transport for Arc<T> {
 
 /// No response came. Unless the error is `Invalid`, the server may still have acted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TransportError {
     /// The connection failed or broke.
     #[error("the server could not be reached: {0}")]

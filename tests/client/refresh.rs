@@ -124,3 +124,28 @@ async fn a_refused_refresh_clears_up_tells_once_and_redirects_after_fifteen_seco
     assert_eq!(tab.session.take_post_auth_redirect().as_deref(), Some("/orders?page=2"));
     assert_eq!(tab.session.take_post_auth_redirect(), None);
 }
+
+#[tokio::test(start_paused = true)]
+async fn either_the_code_or_the_message_calls_for_a_refresh() {
+    for (code, message, refreshes) in
+        [("session_expired", "Sitzung abgelaufen", 1), ("", "Session expired", 1), ("no", "No.", 0)]
+    {
+        let device = Device::new();
+        device.network.plan([Fault::Answer(error(401, code, message))]);
+        let tab = device.open();
+        let response = tab.client.get("/api/stock").send().await.unwrap();
+        assert_eq!(response.is_success(), refreshes == 1);
+        assert_eq!(device.network.api(|api| api.refreshes), refreshes);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn debug_output_never_holds_the_token() {
+    let tab = Device::new().open();
+    tab.client.set_auth_token(Some("s3cret".into()));
+    let output = format!("{:?} {:?} {:?}", tab.client, tab.tracker, tab.session);
+    for expected in ["has_token: true", r#"user: "ada""#, "phase: Active"] {
+        assert!(output.contains(expected), "{output}");
+    }
+    assert!(!output.contains("s3cret"), "{output}");
+}

@@ -16,7 +16,7 @@ pub struct BrowserClock;
 
 impl Clock for BrowserClock {
     fn now_ms(&self) -> u64 {
-        // Not `performance.now`, which stands still while the device sleeps.
+        // `performance.now` would not do, because it stands still while the device sleeps.
         js_sys::Date::now() as u64
     }
 

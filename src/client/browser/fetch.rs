@@ -31,10 +31,9 @@ impl Drop for AbortOnDrop {
 
 async fn fetch(request: Request) -> Result<Response, TransportError> {
     let mut guard = AbortOnDrop(AbortController::new().ok());
-    let request = build(&request, guard.0.as_ref()).map_err(|error| {
-        TransportError::Invalid(
-            error.dyn_ref::<js_sys::Error>().map(|e| e.message().into()).unwrap_or_default(),
-        )
+    let request = build(&request, guard.0.as_ref()).map_err(|thrown| {
+        let message = thrown.dyn_ref::<js_sys::Error>().map(|error| String::from(error.message()));
+        TransportError::Invalid(message.unwrap_or_default())
     })?;
     let network = |error: gloo_net::Error| TransportError::Network(error.to_string());
     let response = request.send().await.map_err(network)?;
@@ -43,7 +42,7 @@ async fn fetch(request: Request) -> Result<Response, TransportError> {
     Ok(Response { status: response.status(), headers: response.headers().entries().collect(), body })
 }
 
-/// Not gloo-net's builder, which throws on a bad header and appends `&` to a query.
+/// This does without gloo-net's builder, which throws on a bad header and appends `&` to a query.
 fn build(request: &Request, abort: Option<&AbortController>) -> Result<gloo_net::http::Request, JsValue> {
     let headers = web_sys::Headers::new()?;
     for (name, value) in request.headers.iter() {

@@ -104,6 +104,16 @@ struct State {
     refreshing: Option<refresh::Waiters>,
 }
 
+impl std::fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Session")
+            .field("phase", &self.phase())
+            .field("options", &self.0.options)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Session {
     /// A handler that sends its own requests through `client`. Hand it to [`ApiClient::with_session`].
     pub fn new(

@@ -1,5 +1,6 @@
-//! One round with the server: ask what became of a key, send the request, and judge the answer.
+//! One try at a request: ask what became of a key, send the request, and judge the answer.
 
+use super::order::Turn;
 use super::{Outcome, Record, RequestState, Tracker, Wait};
 use crate::client::retry::is_transient;
 use crate::client::{Call, CallError, Method, Response, Session};
@@ -10,14 +11,14 @@ const REFUSALS: [u16; 5] = [400, 404, 409, 413, 422];
 /// The code of the dedup layer's 410: the request ran, and its response was too large to keep.
 const RESPONSE_GONE: &str = "response_gone";
 
-/// A round settled nothing.
-pub(super) struct Setback {
+/// Why a try left its request unsettled.
+pub(super) struct Unsettled {
     pub wait: Wait,
-    /// For its `Retry-After`.
+    /// The response, if there was one. Its `Retry-After` sets the pause before the next try.
     pub response: Option<Response>,
 }
 
-impl From<Wait> for Setback {
+impl From<Wait> for Unsettled {
     fn from(wait: Wait) -> Self {
         Self { wait, response: None }
     }
@@ -25,15 +26,26 @@ impl From<Wait> for Setback {
 
 impl Tracker {
     /// `Ok` means that nothing is left to do.
-    pub(super) async fn exchange(&self, key: &IdempotencyKey, background: bool) -> Result<(), Setback> {
+    pub(super) async fn exchange(&self, key: &IdempotencyKey, background: bool) -> Result<(), Unsettled> {
         let unsettled = || self.get(key).filter(|record| !record.state.is_settled());
         let Some(record) = unsettled() else { return Ok(()) };
         if self.0.client.session.as_ref().is_some_and(Session::has_ended) {
             return Err(Wait::SignIn.into());
         }
-        // Offline, asking is also how a request finds a connection while it is still safe to cancel.
+        if record.state == RequestState::Pending {
+            match self.turn_of(&record) {
+                Turn::Now => {}
+                Turn::Behind(_) => return Err(Wait::Turn.into()),
+                Turn::Never => {
+                    let message = "Not sent, because the step before it did not go through.";
+                    let _ = self.fail(key, "prerequisite_failed", message);
+                    return Ok(());
+                }
+            }
+        }
+        // Offline, the look-up tests the connection. The write itself stays unsent, so it can still be cancelled.
         if record.state != RequestState::Pending || !self.0.client.transport.is_online() {
-            self.ask(key).await?;
+            self.look_up(key).await?;
         }
         // Read again: the answer, the user or another tab may have settled it since.
         match unsettled() {
@@ -42,8 +54,9 @@ impl Tracker {
         }
     }
 
-    /// Anything but a record, even an error, leads on to sending, which is always safe with the same key.
-    async fn ask(&self, key: &IdempotencyKey) -> Result<(), Setback> {
+    /// Asks what became of `key`. Any answer other than a record, even an error, is followed by sending the
+    /// request, which is always safe with the same key.
+    async fn look_up(&self, key: &IdempotencyKey) -> Result<(), Unsettled> {
         let path = [&self.0.options.lookup_path, key.as_str()].concat();
         let response = self.answer(self.0.client.get(&path).retries(0).background(true)).await?;
         match response.json::<RequestRecord>().ok().filter(|_| response.is_success()) {
@@ -60,9 +73,13 @@ impl Tracker {
         Ok(())
     }
 
-    async fn send(&self, Record { key, intent, state, .. }: Record, background: bool) -> Result<(), Setback> {
+    async fn send(
+        &self,
+        Record { key, intent, state, .. }: Record,
+        background: bool,
+    ) -> Result<(), Unsettled> {
         if state == RequestState::Pending {
-            // Before the request leaves, so that no reload can take it for unsent.
+            // This is stored before the request leaves, so that after a reload it cannot pass for unsent.
             let _ = self.update_state(&key, RequestState::InFlight, Outcome::default());
         }
         let method = Method::from_bytes(intent.method.as_bytes()).unwrap_or(Method::POST);
@@ -71,29 +88,29 @@ impl Tracker {
             call = call.body(body);
         }
         let id = call.request_id().to_owned();
-        let result =
-            self.answer(call.header(header::IDEMPOTENCY_KEY, key.as_str())).await.and_then(|response| {
-                if response.is_from_api(&id) {
-                    self.settle(&key, response)
-                } else {
-                    Err(Setback { wait: Wait::Answer, response: Some(response) })
-                }
-            });
+        let result = match self.answer(call.header(header::IDEMPOTENCY_KEY, key.as_str())).await {
+            Ok(response) if response.is_from_api(&id) => self.settle(&key, response),
+            Ok(response) => Err(Unsettled { wait: Wait::Answer, response: Some(response) }),
+            Err(unsettled) => Err(unsettled),
+        };
         if result.is_err() {
-            // Refused, and rightly, if it is UNKNOWN already or another tab has settled it.
+            // This changes nothing if the record is UNKNOWN already, or if another tab has settled it.
             let _ = self.update_state(&key, RequestState::Unknown, Outcome::default());
         }
         result
     }
 
-    async fn answer(&self, call: Call) -> Result<Response, Setback> {
+    async fn answer(&self, call: Call) -> Result<Response, Unsettled> {
         let id = call.request_id().to_owned();
         match call.header(header::EXPECTED_USER, self.0.user.as_str()).send().await {
             Ok(response) if response.status == 401 && response.error().is_some() => {
                 // Another user's cookies may have replaced this one's, which the page should find out.
-                self.0.client.session.iter().for_each(Session::spawn_check);
+                if let Some(session) = &self.0.client.session {
+                    session.spawn_check();
+                }
                 // No sign-in will follow a proxy's 401, so that one must not end the retries.
-                Err(if response.is_from_api(&id) { Wait::SignIn } else { Wait::Answer }.into())
+                let wait = if response.is_from_api(&id) { Wait::SignIn } else { Wait::Answer };
+                Err(wait.into())
             }
             Ok(response) => Ok(response),
             Err(CallError::SessionEnded) => Err(Wait::SignIn.into()),
@@ -101,18 +118,18 @@ impl Tracker {
         }
     }
 
-    fn settle(&self, key: &IdempotencyKey, response: Response) -> Result<(), Setback> {
-        let setback = |wait, response| Err(Setback { wait, response: Some(response) });
+    fn settle(&self, key: &IdempotencyKey, response: Response) -> Result<(), Unsettled> {
+        let unsettled = |wait, response| Err(Unsettled { wait, response: Some(response) });
         let (state, outcome) = match response.status {
             _ if response.is_success() => (RequestState::Completed, response.into()),
             410 if response.error().is_some_and(|error| error.code == RESPONSE_GONE) => {
                 (RequestState::Completed, Outcome::default())
             }
             status if REFUSALS.contains(&status) => (RequestState::Failed, response.into()),
-            status if status == 408 || is_transient(status) => return setback(Wait::Answer, response),
-            _ => return setback(Wait::Permission, response),
+            status if status == 408 || is_transient(status) => return unsettled(Wait::Answer, response),
+            _ => return unsettled(Wait::Permission, response),
         };
-        // Refused only if another tab was quicker, with the same answer.
+        // This fails only if another tab has already stored the same answer.
         let _ = self.update_state(key, state, outcome);
         Ok(())
     }

@@ -2,20 +2,26 @@
 
 mod delivery;
 mod exchange;
+mod intent;
 mod key;
+mod order;
+mod outcome;
 mod record;
-mod store;
+mod recovery;
+mod storage;
 
-use std::sync::{Arc, Mutex};
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use self::delivery::Delivery;
+pub use self::intent::Intent;
 pub use self::key::KeyParams;
-pub use self::record::{Duplicate, DuplicateReason, Intent, Outcome, Receipt, Record, RequestState, Wait};
-use self::store::Store;
+pub use self::record::{Duplicate, DuplicateReason, Outcome, Receipt, Record, RequestState, Wait};
+use self::storage::RecordStorage;
 use super::clock::millis;
 use super::listeners::Listeners;
-use super::{ApiClient, RetryPolicy, StorageStrategy, Storages, Subscription, lock};
+use super::{ApiClient, Request, RetryPolicy, StorageStrategy, Storages, Subscription, lock};
 use crate::protocol::{IdempotencyKey, InvalidKey};
 
 /// Where a tracker keeps its records, and how it recovers them.
@@ -25,11 +31,13 @@ pub struct TrackerOptions {
     pub storage: StorageStrategy,
     /// How long a settled record is kept. An unsettled one never expires.
     pub ttl: Duration,
+    /// Whether a settled record is kept until [`Tracker::mark_seen`], with `ttl` counted from then.
+    pub keep_unseen: bool,
     /// Begins the name of each entry in storage.
     pub key_prefix: String,
     /// With a key appended, answers a GET with a [`RequestRecord`](crate::protocol::RequestRecord).
     pub lookup_path: String,
-    /// The rounds of asking and resending before a request is left to the next recovery.
+    /// How often to ask and send again before a request is left to the next recovery.
     pub retry: RetryPolicy,
 }
 
@@ -38,6 +46,7 @@ impl Default for TrackerOptions {
         Self {
             storage: StorageStrategy::default(),
             ttl: Duration::from_secs(30 * 60),
+            keep_unseen: false,
             key_prefix: "request".into(),
             lookup_path: "/api/requests/".into(),
             retry: RetryPolicy { retries: 10, ..RetryPolicy::default() },
@@ -47,6 +56,7 @@ impl Default for TrackerOptions {
 
 /// The tracker refused a step.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TrackerError {
     /// The operation's name does not fit in a key.
     #[error(transparent)]
@@ -84,32 +94,85 @@ struct Inner {
     client: ApiClient,
     user: String,
     options: TrackerOptions,
-    store: Store,
+    storage: RecordStorage,
     /// The unsettled requests that this page has taken on.
     deliveries: Mutex<Vec<Delivery>>,
     listeners: Listeners<Record>,
+    /// Tells of each request that succeeds on the client, for as long as the tracker lives.
+    _successes: Subscription,
+}
+
+impl fmt::Debug for Tracker {
+    /// Leaves out the records, whose bodies may be private.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Tracker")
+            .field("user", &self.0.user)
+            .field("options", &self.0.options)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Tracker {
     /// A tracker for the user with the id `user`. It sends nothing until it is asked to.
     pub fn new(client: ApiClient, storages: Storages, user: &str, options: TrackerOptions) -> Self {
-        let store = Store::new(storages, &options.key_prefix, millis(options.ttl));
-        let (deliveries, listeners) = (Mutex::default(), Listeners::new());
-        Self(Arc::new(Inner { client, user: user.to_owned(), options, store, deliveries, listeners }))
+        Self(Arc::new_cyclic(|inner: &Weak<Inner>| {
+            let inner = inner.clone();
+            let recover = move |request: &Request| {
+                if let Some(inner) = inner.upgrade() {
+                    Self(inner).recover_after_success(request);
+                }
+            };
+            Inner {
+                _successes: client.successes.add(Arc::new(recover)),
+                storage: RecordStorage::new(storages, &options.key_prefix, millis(options.ttl)),
+                client,
+                user: user.to_owned(),
+                options,
+                deliveries: Mutex::default(),
+                listeners: Listeners::new(),
+            }
+        }))
     }
 
-    /// Calls `listener` with a record when it is registered, and when its state or its wait changes.
+    /// Stores `intent` and sends it in the background, when its turn has come. If the same request is
+    /// unsettled already, as after a double click, that one is resumed with its key.
+    pub fn submit(&self, intent: Intent) -> Result<Record, TrackerError> {
+        let record = match self.repeated_by(&intent) {
+            Some(record) => record,
+            None => {
+                let user_context = Some(self.0.user.as_str());
+                let params = KeyParams { operation: &intent.operation, user_context, timestamp: None };
+                let record = self.register(self.generate_key(params)?, intent)?;
+                self.clean_up();
+                record
+            }
+        };
+        self.resume(&record.key);
+        Ok(self.get(&record.key).unwrap_or(record))
+    }
+
+    /// Calls `listener` with a record when it is registered, when its state or its wait changes, and when its
+    /// outcome is [marked as seen](Self::mark_seen).
     pub fn subscribe(&self, listener: impl Fn(&Record) + Send + Sync + 'static) -> Subscription {
         self.0.listeners.add(Arc::new(listener))
     }
 
     /// The record with `key`.
     pub fn get(&self, key: &IdempotencyKey) -> Option<Record> {
-        let mut record = self.0.store.get(key, self.now()).filter(|record| record.user == self.0.user)?;
-        let here = lock(&self.0.deliveries).iter().find(|own| own.key == *key).map(Delivery::standing);
-        match (record.state, here) {
+        self.get_even_if_expired(key).filter(|record| !self.0.storage.is_expired(record, self.now()))
+    }
+
+    fn get_even_if_expired(&self, key: &IdempotencyKey) -> Option<Record> {
+        let mut record = self.0.storage.read(key).filter(|record| record.user == self.0.user)?;
+        let deliveries = lock(&self.0.deliveries);
+        let delivery = deliveries.iter().find(|own| own.key == *key);
+        match (record.state, delivery) {
             (RequestState::Completed | RequestState::Failed, _) => {}
-            (_, Some(standing)) => (record.wait, record.objection) = standing,
+            (_, Some(delivery)) => {
+                record.wait = delivery.wait;
+                record.objection = delivery.objection();
+            }
             // The page that sent it is gone, or is another tab. Either way this one has no answer coming.
             (RequestState::InFlight, None) => record.state = RequestState::Unknown,
             (RequestState::Pending, None) if record.intent.asks_later => record.wait = Some(Wait::Consent),
@@ -121,7 +184,7 @@ impl Tracker {
     /// Every record, oldest first.
     pub fn records(&self) -> Vec<Record> {
         let mut records: Vec<Record> = Vec::new();
-        for record in self.0.store.keys().iter().filter_map(|key| self.get(key)) {
+        for record in self.0.storage.keys().iter().filter_map(|key| self.get(key)) {
             // The list is short, and the standard sort is several kilobytes of wasm.
             records.insert(records.partition_point(|other| other.created_at <= record.created_at), record);
         }
@@ -135,9 +198,9 @@ impl Tracker {
         records
     }
 
-    /// The unsettled record for the same request as `intent`.
+    /// The newest unsettled record for the same request as `intent`.
     pub fn find(&self, intent: &Intent) -> Option<Record> {
-        self.unsettled().into_iter().find(|record| record.intent.is_same_request(intent))
+        self.unsettled().into_iter().rfind(|record| record.intent.is_same_request(intent))
     }
 
     /// Tells whether `key` is in use, and by what.
@@ -153,21 +216,22 @@ impl Tracker {
 
     /// Stores `intent` as `PENDING`, without sending it.
     pub fn register(&self, key: IdempotencyKey, mut intent: Intent) -> Result<Record, TrackerError> {
-        let now = self.now();
-        if self.0.store.get(&key, now).is_some() {
+        if self.0.storage.get(&key, self.now()).is_some() {
             return Err(TrackerError::Duplicate);
         }
+        if let Some(prerequisite) = intent.prerequisite.as_ref().and_then(|key| self.get(key)) {
+            intent.storage = Some(prerequisite.kept_in);
+        }
         let kept_in = *intent.storage.get_or_insert(self.0.options.storage);
-        let (user, state, outcome) = (self.0.user.clone(), RequestState::Pending, Outcome::default());
-        let (created_at, updated_at) = (now, now);
         Ok(self.save(Record {
             key,
-            user,
+            user: self.0.user.clone(),
             intent,
-            state,
-            outcome,
-            created_at,
-            updated_at,
+            state: RequestState::Pending,
+            outcome: Outcome::default(),
+            created_at: self.next_creation_time(),
+            updated_at: self.now(),
+            is_unseen: false,
             kept_in,
             wait: None,
             objection: None,
@@ -185,24 +249,29 @@ impl Tracker {
         if !record.state.allows(state) {
             return Err(TrackerError::Transition { from: record.state, to: state });
         }
-        Ok(self.save(Record { state, outcome, updated_at: self.now(), ..record }))
+        let is_unseen = state.is_settled() && self.0.options.keep_unseen;
+        Ok(self.save(Record { state, outcome, is_unseen, updated_at: self.now(), ..record }))
     }
 
     /// Removes settled records that are past their time, and corrupt ones. Returns how many.
     pub fn clean_up(&self) -> usize {
-        self.0.store.clean_up(self.now())
+        self.0.storage.clean_up(self.now())
     }
 
     /// Tells the subscribers that another tab has written the storage entry `name`.
     pub fn storage_changed(&self, name: &str) {
-        if let Some(record) = self.0.store.key_of(name).and_then(|key| self.get(&key)) {
-            self.announce(&record);
+        let Some(key) = self.0.storage.key_of(name) else { return };
+        match self.get(&key) {
+            Some(record) => self.announce(&record),
+            // The record has been removed, so nothing need wait for it any longer.
+            None => self.advance_queues(),
         }
     }
 
     fn save(&self, mut record: Record) -> Record {
-        (record.wait, record.objection) = (None, None);
-        self.0.store.put(&mut record);
+        record.wait = None;
+        record.objection = None;
+        self.0.storage.put(&mut record);
         self.with_delivery(&record.key, |delivery| delivery.wait = None);
         self.announce(&record);
         record
@@ -213,6 +282,9 @@ impl Tracker {
             self.drop_delivery(&record.key);
         }
         self.0.listeners.notify(record);
+        if record.state.is_settled() {
+            self.advance_queues();
+        }
     }
 
     fn now(&self) -> u64 {

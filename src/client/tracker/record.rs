@@ -1,62 +1,15 @@
-//! What is tracked: an intent, its state and its outcome.
+//! What is kept about an intent: its state, what it is waiting for, and its outcome.
 
 use serde::{Deserialize, Serialize};
 
-use crate::client::{ErrorBody, Method, Response, StorageStrategy};
+use super::Intent;
+use crate::client::{ErrorBody, Response, StorageStrategy};
 use crate::protocol::IdempotencyKey;
 
-/// A write that the user wants done once.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Intent {
-    /// Names the kind of write, and begins its key: ASCII letters, digits, `-`, `_` and `.`.
-    pub operation: String,
-    /// The method.
-    pub method: String,
-    /// The path, with its query.
-    pub path: String,
-    /// The JSON body, sent byte for byte each time.
-    pub body: Option<String>,
-    /// Anything that the app wants kept with the record. It is not sent.
-    pub context: Option<String>,
-    /// Where to keep the record, if not where the tracker's options say.
-    pub storage: Option<StorageStrategy>,
-    /// Whether, if its page closed before it was ever sent, it waits for [`Tracker::resume`](super::Tracker::resume).
-    pub asks_later: bool,
-}
-
-impl Intent {
-    /// An intent with no body.
-    pub fn new(operation: &str, method: Method, path: &str) -> Self {
-        Self {
-            operation: operation.to_owned(),
-            method: method.as_str().to_owned(),
-            path: path.to_owned(),
-            body: None,
-            context: None,
-            storage: None,
-            asks_later: false,
-        }
-    }
-
-    /// Sets the JSON body.
-    pub fn body(self, body: impl Into<String>) -> Self {
-        Self { body: Some(body.into()), ..self }
-    }
-
-    /// Sets where the record is kept.
-    pub fn stored(self, storage: StorageStrategy) -> Self {
-        Self { storage: Some(storage), ..self }
-    }
-
-    /// Whether both would send the same request.
-    pub fn is_same_request(&self, other: &Self) -> bool {
-        (&self.method, &self.path, &self.body) == (&other.method, &other.path, &other.body)
-    }
-}
-
 /// How far a tracked request has got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum RequestState {
     /// Stored, and never sent.
     Pending,
@@ -73,13 +26,7 @@ pub enum RequestState {
 impl RequestState {
     /// The name in capitals, such as `IN_FLIGHT`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Pending => "PENDING",
-            Self::InFlight => "IN_FLIGHT",
-            Self::Completed => "COMPLETED",
-            Self::Failed => "FAILED",
-            Self::Unknown => "UNKNOWN",
-        }
+        self.into()
     }
 
     /// Whether the outcome is known.
@@ -100,6 +47,7 @@ impl RequestState {
 
 /// What an unsettled request is waiting for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wait {
     /// The server cannot be reached. The tracker keeps trying.
     Connection,
@@ -112,8 +60,11 @@ pub enum Wait {
     SignIn,
     /// It was never sent, and [asks](Intent::asks_later) before it goes out.
     Consent,
-    /// The retries ran out. The next recovery starts them again.
+    /// The retries ran out. The next recovery starts them again, as does any other request that succeeds.
     Recovery,
+    /// An earlier request [about the same thing](Intent::about), or its [prerequisite](Intent::after), has
+    /// yet to settle.
+    Turn,
 }
 
 /// Proof that a write is in the server's ledger.
@@ -155,6 +106,7 @@ impl From<Response> for Outcome {
 
 /// One tracked request.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Record {
     /// Its key, for as long as it lives.
     pub key: IdempotencyKey,
@@ -168,12 +120,15 @@ pub struct Record {
     pub outcome: Outcome,
     /// When it was registered, in milliseconds since the Unix epoch.
     pub created_at: u64,
-    /// When its state last changed.
+    /// When its state last changed, or its outcome was seen.
     pub updated_at: u64,
+    /// Whether it has settled, and is [kept](super::TrackerOptions::keep_unseen) until the user has seen how.
+    #[serde(default)]
+    pub is_unseen: bool,
     /// Where it really is: in memory, if the storage that it asked for is blocked or full.
     #[serde(skip)]
     pub kept_in: StorageStrategy,
-    /// What holds it up, as far as this page knows.
+    /// What it is waiting for, as far as this page knows.
     #[serde(skip)]
     pub wait: Option<Wait>,
     /// The API's reason, while the wait is for [permission](Wait::Permission).
@@ -183,6 +138,7 @@ pub struct Record {
 
 /// A key is in use already.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Duplicate {
     /// Why it should not be submitted again.
     pub reason: DuplicateReason,
@@ -192,6 +148,7 @@ pub struct Duplicate {
 
 /// Why a key should not be submitted again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DuplicateReason {
     /// Its request is waiting or on its way.
     InProgress,

@@ -11,14 +11,14 @@ use crate::protocol::IdempotencyKey;
 const PLACES: [StorageStrategy; 3] =
     [StorageStrategy::Memory, StorageStrategy::Session, StorageStrategy::Local];
 
-pub(super) struct Store {
+pub(super) struct RecordStorage {
     memory: MemoryStorage,
     storages: Storages,
     prefix: String,
     ttl_ms: u64,
 }
 
-impl Store {
+impl RecordStorage {
     pub fn new(storages: Storages, prefix: &str, ttl_ms: u64) -> Self {
         Self { memory: MemoryStorage::default(), storages, prefix: format!("{prefix}:"), ttl_ms }
     }
@@ -32,7 +32,9 @@ impl Store {
     pub fn keys(&self) -> Vec<IdempotencyKey> {
         let mut keys = Vec::new();
         for name in PLACES.into_iter().flat_map(|place| self.storage(place).names()) {
-            if let Some((Err(index), key)) = self.key_of(&name).map(|key| (keys.binary_search(&key), key)) {
+            if let Some(key) = self.key_of(&name)
+                && let Err(index) = keys.binary_search(&key)
+            {
                 keys.insert(index, key);
             }
         }
@@ -47,8 +49,8 @@ impl Store {
     pub fn put(&self, record: &mut Record) {
         let name = self.name(&record.key);
         let mut text = serde_json::to_string(record).unwrap_or_default();
-        // Room for the longest state's name. Otherwise a storage that has filled up since could go on
-        // saying "never sent" of a request that was.
+        // The text is padded to leave room for the longest state's name. Otherwise a storage that has filled
+        // up since would refuse the update, and go on saying that a request which was sent is PENDING.
         let room = RequestState::InFlight.name().len().saturating_sub(record.state.name().len());
         text.extend(std::iter::repeat_n(' ', room));
 
@@ -59,7 +61,7 @@ impl Store {
             record.kept_in = StorageStrategy::Memory;
             let _ = self.memory.set(&name, &text);
             if record.state.is_settled() {
-                // Or the unsettled copy would be recovered on every visit.
+                // The older, unsettled copy would otherwise be recovered on every visit.
                 self.storage(wanted).remove(&name);
             }
         }
@@ -71,21 +73,32 @@ impl Store {
 
     /// Removes what has expired, whoever's it is, and what is not even JSON. Returns how many.
     ///
-    /// JSON of another shape stays: a newer version of the app may have written it.
+    /// JSON of another shape stays, because a newer version of the app may have written it. So does the
+    /// prerequisite of an unsettled request, which has yet to read how it ended.
     pub fn clean_up(&self, now: u64) -> usize {
         let is_json = |key: &IdempotencyKey| {
             let mut texts = PLACES.into_iter().filter_map(|place| self.storage(place).get(&self.name(key)));
             texts.any(|text| serde_json::from_str::<IgnoredAny>(&text).is_ok())
         };
-        let mut dead = self.keys();
-        dead.retain(|key| {
-            self.read(key).map_or_else(|| !is_json(key), |record| self.is_expired(&record, now))
-        });
+        let mut dead = Vec::new();
+        let mut prerequisites = Vec::new();
+        for key in self.keys() {
+            match self.read(&key) {
+                Some(record) if !record.state.is_settled() => {
+                    prerequisites.extend(record.intent.prerequisite)
+                }
+                Some(record) if self.is_expired(&record, now) => dead.push(key),
+                None if !is_json(&key) => dead.push(key),
+                _ => {}
+            }
+        }
+        dead.retain(|key| !prerequisites.contains(key));
         dead.iter().for_each(|key| self.remove(key));
         dead.len()
     }
 
-    fn read(&self, key: &IdempotencyKey) -> Option<Record> {
+    /// The record with `key`, even if it has expired.
+    pub fn read(&self, key: &IdempotencyKey) -> Option<Record> {
         let name = self.name(key);
         PLACES.into_iter().find_map(|place| {
             let record: Record = serde_json::from_str(&self.storage(place).get(&name)?).ok()?;
@@ -93,8 +106,8 @@ impl Store {
         })
     }
 
-    fn is_expired(&self, record: &Record, now: u64) -> bool {
-        record.state.is_settled() && now.saturating_sub(record.updated_at) > self.ttl_ms
+    pub fn is_expired(&self, record: &Record, now: u64) -> bool {
+        record.state.is_settled() && !record.is_unseen && now.saturating_sub(record.updated_at) > self.ttl_ms
     }
 
     fn name(&self, key: &IdempotencyKey) -> String {
