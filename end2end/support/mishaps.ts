@@ -73,9 +73,9 @@ export function statusIn(page: Page, state: string): Locator {
   return page.locator(`[data-testid="request-status"][data-state="${state}"]`);
 }
 
-/** The page says that the claim is saved, and the page and the ledger both have its points once. */
+/** The page says what was claimed, and the page and the ledger both have its points once. */
 export async function expectPaidOnce(player: Player, points: number, page = player.page): Promise<void> {
-  await expect(statusIn(page, "COMPLETED")).toHaveText("Saved", { timeout: 30_000 });
+  await expect(statusIn(page, "COMPLETED")).toHaveText(new RegExp(`^Claimed ${points} points for `), { timeout: 30_000 });
   await expect(page.getByTestId("balance")).toHaveText(new RegExp(`^\\D*${points}\\D*$`));
   expect((await player.get<{ entries: unknown[] }>("/api/history")).entries).toHaveLength(1);
 }

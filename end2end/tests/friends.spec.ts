@@ -8,7 +8,7 @@ test("two players become friends and exchange a gift", { tag: "@phone" }, async 
   await expect(page.getByText("No friends yet")).toBeVisible();
   await submit(page, { "friend-name": other.name.toUpperCase() }, "friend-add");
   await expect(page.getByTestId("friend-row")).toContainText("Has not answered yet");
-  await expect(page.getByTestId("request-status")).toHaveText("Saved");
+  await expect(page.getByTestId("request-status")).toHaveText(`Asked ${other.name} to be friends`);
   await expect(page.getByTestId("friend-name")).toHaveValue("");
 
   await visit(other.page, "/friends");

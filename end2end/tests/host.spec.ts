@@ -41,7 +41,7 @@ test("the league's name, time zone and gifts can be changed", { tag: "@phone" },
   await page.getByTestId("host-time-zone").selectOption("America/New York");
   await page.getByTestId("host-gifts").uncheck();
   await submit(page, { "host-league-name": "</title></script> &lt;" }, "host-save");
-  await expect(page.getByTestId("request-status")).toHaveText("Saved");
+  await expect(page.getByTestId("request-status")).toHaveText("Changed the league's settings");
   await expect(page.getByRole("link", { name: "</title></script> &lt;" })).toBeVisible();
 
   await page.getByRole("link", { name: "Friends" }).click();
@@ -91,7 +91,7 @@ test("a player is found, renamed, corrected and exported", { tag: "@phone" }, as
   await expect(page.getByRole("dialog")).toContainText("Sam Score 10");
   await submit(page, { "host-points": "-4", "host-reason": "Copied an answer" }, "host-correct");
   await expect(page.getByRole("dialog")).toContainText("Score 6 · Balance 6");
-  await expect(page.getByTestId("request-status")).toHaveText(["Saved", "Saved"]);
+  await expect(page.getByTestId("request-status")).toHaveText(["Renamed Rude name to Sam", "Corrected points: −4 for Sam"]);
   await page.getByTestId("dialog-close").click();
 
   await visit(pupil.page, "/history");

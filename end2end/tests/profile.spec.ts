@@ -6,7 +6,7 @@ test("a display name set to A, B, A ends as A, and stays text", { tag: "@phone" 
   for (const name of ["<b>Ada</b>", "آدا", "<b>Ada</b>"]) {
     await submit(page, { "profile-name": name }, "profile-save");
     await expect(page.getByRole("heading", { name: `${name} @${player.name}` })).toBeVisible();
-    await expect(page.getByTestId("request-status")).toHaveText("Saved");
+    await expect(page.getByTestId("request-status")).toHaveText(`Others now see you as ${name}`);
   }
   await expect(page.getByTestId("password-new")).toHaveValue("half typed");
   expect((await player.me()).display_name).toBe("<b>Ada</b>");

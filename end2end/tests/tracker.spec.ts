@@ -96,7 +96,7 @@ test("a puzzle that is solved offline is paid once there is a connection", { tag
   await expect(page.getByTestId("tray-row")).toContainText("Puzzle answer");
 
   await context.setOffline(false);
-  await expect(page.getByTestId("tray-row")).toContainText("Saved");
+  await expect(page.getByTestId("tray-row")).toContainText("Easy Binary solved: 10 points to claim");
   await page.clock.fastForward(6000);
   await expect(page.getByTestId("tray-row")).toBeHidden();
   await page.getByTestId("reward-claim").click();

@@ -36,6 +36,12 @@ pub struct Write<T> {
     pub path: String,
     /// The body, as JSON.
     pub body: String,
+    /// See [`about`](Self::about).
+    pub subject: Option<String>,
+    /// See [`named`](Self::named).
+    pub name: String,
+    /// See [`reports`](Self::reports).
+    pub report: String,
     answer: PhantomData<fn() -> T>,
 }
 
@@ -48,7 +54,27 @@ impl<T> Write<T> {
     ) -> Self {
         // Only a map with keys that are not strings could fail, and no body has one.
         let body = serde_json::to_string(body).unwrap_or_default();
-        Self { operation, method, path: path.into(), body, answer: PhantomData }
+        let path = path.into();
+        // A write that waits for the player's consent must not hold up the ones that they make meanwhile.
+        let subject = (!operation.asks_before_resuming()).then(|| path.clone());
+        let (name, report) = (String::new(), String::new());
+        Self { operation, method, path, body, subject, name, report, answer: PhantomData }
+    }
+
+    /// Names the thing that it changes, if that is more than its own path. Writes about one thing are sent
+    /// one at a time, in the order in which they were made.
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
+    }
+
+    /// Sets what the player calls that thing, such as "Easy Binary". It is shown wherever the write is.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// Sets what to tell the player once it has taken effect, such as "Banned Ada".
+    pub fn reports(self, report: String) -> Self {
+        Self { report, ..self }
     }
 }
 

@@ -67,7 +67,8 @@ pub fn list() -> Get<Friends> {
 
 /// Asks a player to be friends. If they have asked too, the two are friends at once.
 pub fn request(to: String) -> Write<Friend> {
-    Write::new(Operation::Befriend, Method::POST, REQUESTS, &FriendRequest { to })
+    let request = FriendRequest { to };
+    Write::new(Operation::Befriend, Method::POST, REQUESTS, &request).about(FRIENDS).named(&request.to)
 }
 
 /// Accepts a received request.
@@ -91,5 +92,5 @@ pub fn remove(id: &FriendshipId) -> Write<Done> {
 }
 
 fn change(method: Method, route: &str, id: &FriendshipId) -> Write<Done> {
-    Write::new(Operation::Friendship, method, fill(route, id.as_str()), &Done {})
+    Write::new(Operation::Friendship, method, fill(route, id.as_str()), &Done {}).about(FRIENDS)
 }

@@ -1,58 +1,74 @@
 //! The kinds of write that the tracker follows.
 
-macro_rules! operations {
-    ($($variant:ident $name:literal $label:literal,)*) => {
-        /// What a tracked write does.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Operation {
-            $(#[doc = $label] $variant,)*
-        }
+use strum::{EnumString, IntoStaticStr};
 
-        impl Operation {
-            /// The operation called `name`.
-            pub fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-
-            /// Its name, with which its keys start.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            /// What a player would call it.
-            pub fn label(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $label,)*
-                }
-            }
-        }
-    };
-}
-
-operations! {
-    Submit "submit" "Puzzle answer",
-    Hint "hint" "Hint",
-    Skip "skip" "Skipping a puzzle",
-    Claim "claim" "Reward claim",
-    DailyBonus "bonus" "Daily bonus",
-    Gift "gift" "Gift",
-    Profile "profile" "Profile change",
-    Befriend "befriend" "Friend request",
-    Friendship "friendship" "Friends change",
-    Host "host" "League change",
-    Correction "correction" "Correction of points",
-    Experiment "experiment" "Experiment",
+/// What a tracked write does. Its name is stored in players' browsers, so it must not change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Operation {
+    /// Submits an answer to a puzzle.
+    Submit,
+    /// Asks for a hint.
+    Hint,
+    /// Puts a puzzle aside.
+    Skip,
+    /// Claims one reward.
+    Claim,
+    /// Claims the daily bonus.
+    #[strum(serialize = "bonus")]
+    DailyBonus,
+    /// Gives points to another player.
+    Gift,
+    /// Changes the player's profile.
+    Profile,
+    /// Sends a friend request.
+    Befriend,
+    /// Answers or withdraws a friend request, or ends a friendship.
+    Friendship,
+    /// Changes the league or one of its players, as a host.
+    Host,
+    /// Corrects a player's points, as a host.
+    Correction,
+    /// Adds to the Flow page's counter.
+    Experiment,
 }
 
 impl Operation {
-    /// Whether it carries points or a solved puzzle, and so must outlive its tab.
-    pub fn is_critical(self) -> bool {
-        matches!(self, Self::Submit | Self::Claim | Self::DailyBonus | Self::Gift | Self::Correction)
+    /// The operation called `name`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        name.parse().ok()
+    }
+
+    /// Its name, with which its keys start.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// What a player would call it.
+    pub fn label(self) -> &'static str {
+        self.words().0
+    }
+
+    /// What to say once it has taken effect, if nothing more particular is known.
+    pub fn outcome(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Submit => ("Puzzle answer", "Your answer has arrived"),
+            Self::Hint => ("Hint", "Your hint is on the puzzle's page"),
+            Self::Skip => ("Skipping a puzzle", "Skipped the puzzle"),
+            Self::Claim => ("Reward claim", "Claimed the reward"),
+            Self::DailyBonus => ("Daily bonus", "Claimed the daily bonus"),
+            Self::Gift => ("Gift", "Your gift has arrived"),
+            Self::Profile => ("Profile change", "Changed your display name"),
+            Self::Befriend => ("Friend request", "Sent the friend request"),
+            Self::Friendship => ("Friends change", "Changed your list of friends"),
+            Self::Host => ("League change", "Changed the league's settings"),
+            Self::Correction => ("Correction of points", "Corrected the player's points"),
+            Self::Experiment => ("Experiment", "Added to the counter"),
+        }
     }
 
     /// Whether the player may have changed their mind by a later visit, if it was never sent.

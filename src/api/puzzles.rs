@@ -156,14 +156,16 @@ pub fn get(id: &PuzzleId) -> Get<IssuedPuzzle> {
 /// Submits an answer.
 pub fn submit(id: &PuzzleId, answer: String) -> Write<Verdict> {
     Write::new(Operation::Submit, Method::POST, fill(SUBMISSIONS, id.as_str()), &Submission { answer })
+        .about(id.as_str())
 }
 
 /// Asks for a hint.
 pub fn hint(id: &PuzzleId, grid: String) -> Write<HintGiven> {
     Write::new(Operation::Hint, Method::POST, fill(HINTS, id.as_str()), &HintRequest { grid })
+        .about(id.as_str())
 }
 
 /// Puts a puzzle aside, so that [`next`] gives another.
 pub fn skip(id: &PuzzleId) -> Write<Done> {
-    Write::new(Operation::Skip, Method::POST, fill(SKIP, id.as_str()), &Done {})
+    Write::new(Operation::Skip, Method::POST, fill(SKIP, id.as_str()), &Done {}).about(id.as_str())
 }

@@ -80,6 +80,7 @@ testids! {
     LOGOUT_CANCEL "logout-cancel",
     LOGOUT_CONFIRM "logout-confirm",
     TRAY "tray",
+    TRAY_TOGGLE "tray-toggle",
     TRAY_ROW "tray-row",
     TRAY_SEND "tray-send",
     TRAY_CANCEL "tray-cancel",

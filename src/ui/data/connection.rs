@@ -94,15 +94,22 @@ fn start_session(client: &ApiClient, viewer: &Viewer) -> Session {
 }
 
 fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection {
-    let options = TrackerOptions { key_prefix: "solveonce:request".into(), ..TrackerOptions::default() };
+    let options = TrackerOptions {
+        key_prefix: "solveonce:request".into(),
+        keep_unseen: true,
+        ..TrackerOptions::default()
+    };
     let tracker = browser::tracker(client, &viewer.user_id.to_string(), options);
     request_log::open(viewer.user_id.as_str());
     request_log::follow(&tracker);
     let stale = ArcTrigger::new();
     // A replayed response may hold an old balance, so pages read again and never trust it.
     let settled = stale.clone();
+    let last_settled = ArcStoredValue::new(None);
     let reread = move |record: &Record| {
-        if record.state.is_settled() {
+        // A record is announced once more when it is marked as seen, which needs no second read.
+        if record.state.is_settled() && last_settled.get_value().as_ref() != Some(&record.key) {
+            last_settled.set_value(Some(record.key.clone()));
             settled.notify();
         }
     };

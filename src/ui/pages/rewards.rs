@@ -89,7 +89,8 @@ fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
         rows
     });
     let row = move |reward: Reward| {
-        let (request, points) = (rewards::claim(&reward.id), format::points(reward.points));
+        let (request, points) =
+            (rewards::claim(&reward.id).named(&reward.note), format::points(reward.points));
         // A reward that has left a partial list may only have been pushed off it by a newer one.
         let is_claimed = Signal::derive(move || {
             let Unclaimed { rewards, total, .. } = &*unclaimed.read();

@@ -2,15 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::{Write, is_busy};
-use crate::client::Record;
+use super::Writer;
+use super::latest::LatestWrite;
 use crate::ui::components::button::{Button, ButtonProps};
 
 /// A button that starts a write. It is disabled until the page is live, and ignores clicks while busy.
 #[component]
 pub fn WriteButton<T: 'static>(
     /// The write whose state it shows.
-    write: Write<T>,
+    write: Writer<T>,
     /// Sends the write. Inside a form, leave it out: the button then submits the form.
     #[prop(optional, into)]
     on_click: Option<Callback<()>>,
@@ -25,10 +25,13 @@ pub fn WriteButton<T: 'static>(
     /// Its label.
     children: Children,
 ) -> impl IntoView {
-    Button(ButtonProps { testid, class, busy: busy(write.record), disabled, on_click, children })
+    let busy = busy(write.latest, on_click.is_none());
+    Button(ButtonProps { testid, class, busy, disabled, on_click, children })
 }
 
-/// Not inside the component, which is compiled once for each `T`.
-fn busy(record: RwSignal<Option<Record>>) -> Signal<bool> {
-    Signal::derive(move || is_busy(record))
+/// This is outside the component, which is compiled once for each `T`.
+fn busy(latest: LatestWrite, is_in_form: bool) -> Signal<bool> {
+    // While a write is held up, the player may type something else into its form and send that too. If they
+    // send the same again, the tracker knows it for a repeat.
+    Signal::derive(move || latest.is_busy() && !(is_in_form && latest.is_held_up()))
 }

@@ -1,18 +1,23 @@
 //! Writing to the API, through the tracker.
 
 mod button;
+mod intent;
+mod latest;
+pub(in crate::ui) mod seen;
 mod status;
+pub(in crate::ui) mod words;
 
 use std::marker::PhantomData;
 
-use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
 pub use self::button::WriteButton;
+use self::intent::intent;
+use self::latest::LatestWrite;
 pub use self::status::RequestStatus;
-pub use self::status::status_words;
+pub use self::words::status_words;
 use crate::api::{self, ApiError, ErrorCode};
-use crate::client::{Intent, Record, RequestState, StorageStrategy};
+use crate::client::{Intent, Record, RequestState};
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::connection::{api_error, connection};
 
@@ -23,7 +28,7 @@ pub enum WriteState<T> {
     Idle,
     /// It is on its way.
     Pending,
-    /// It is held up, and will be seen through.
+    /// It is held up. The tracker keeps trying.
     Waiting,
     /// It took effect, once.
     Saved(T),
@@ -32,84 +37,87 @@ pub enum WriteState<T> {
 }
 
 /// Sends writes that answer with `T`, and follows the latest. See [`use_write`].
-pub struct Write<T> {
-    record: RwSignal<Option<Record>>,
+pub struct Writer<T> {
+    latest: LatestWrite,
     answer: PhantomData<fn() -> T>,
 }
 
-impl<T> Clone for Write<T> {
+impl<T> Clone for Writer<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Write<T> {}
+impl<T> Copy for Writer<T> {}
 
 /// The one way to write. A write belongs to the tracker, so it carries on when its component is gone.
-pub fn use_write<T>() -> Write<T> {
-    Write { record: followed_record(), answer: PhantomData }
+pub fn use_write<T>() -> Writer<T> {
+    Writer { latest: LatestWrite::new(), answer: PhantomData }
 }
 
-impl<T: DeserializeOwned + 'static> Write<T> {
+impl<T: DeserializeOwned + 'static> Writer<T> {
     /// Sends `write`. If the same one is still unsettled, it is that one which is followed.
     pub fn send(&self, write: api::Write<T>) {
-        if let Some(connection) = connection() {
-            self.record.try_set(connection.tracker.submit(intent(write)).ok());
-        }
+        self.latest.send(intent(write));
+    }
+
+    /// Sends `write` only once the write with the key `prerequisite`, if there is one, has taken effect.
+    pub fn send_after(&self, write: api::Write<T>, prerequisite: Option<IdempotencyKey>) {
+        self.latest.send(Intent { prerequisite, ..intent(write) });
     }
 
     /// How the latest write stands.
     pub fn state(&self) -> WriteState<T> {
-        let Some(record) = self.record() else { return WriteState::Idle };
+        let Some(record) = self.latest.get() else { return WriteState::Idle };
         match record.state {
-            RequestState::Completed => answer(&record).map_or_else(
-                || {
-                    WriteState::Failed(
-                        ErrorCode::ResponseGone.with("Saved. Reload the page to see the result."),
-                    )
-                },
-                WriteState::Saved,
-            ),
+            RequestState::Completed => match answer(&record) {
+                Some(answer) => WriteState::Saved(answer),
+                None => WriteState::Failed(ErrorCode::ResponseGone.into()),
+            },
             RequestState::Failed => WriteState::Failed(refusal(&record)),
-            _ if is_held_up(&record) => WriteState::Waiting,
+            _ if self.latest.is_held_up() => WriteState::Waiting,
             _ => WriteState::Pending,
         }
     }
 
-    /// Whether a write is unsettled.
+    /// Whether a write is unsettled, and is still the one that [`watch`](Self::watch) describes.
     pub fn busy(&self) -> bool {
-        is_busy(self.record)
+        self.latest.is_busy()
     }
 
     /// The latest write's key.
     pub fn key(&self) -> Option<IdempotencyKey> {
-        self.record().map(|record| record.key)
+        self.latest.get().map(|record| record.key)
     }
 
     /// Goes back to idle. An unsettled write carries on, in the tray.
     pub fn reset(&self) {
-        self.record.try_set(None);
+        self.latest.replace(None);
     }
 
     /// Calls `callback` once for each write that takes effect. Call this in a component's body.
     pub fn on_saved(&self, callback: impl Fn(T) + 'static) {
-        on_completed(self.record, Box::new(move |record| answer(record).into_iter().for_each(&callback)));
+        self.latest.on_completed(Box::new(move |record| {
+            if let Some(answer) = answer(record) {
+                callback(answer);
+            }
+        }));
     }
 
-    /// Follows the same write if it is unsettled already, as after a reload. Call this in a component's body.
+    /// Describes what the component would send now. Call this in a component's body.
+    ///
+    /// If that write is unsettled already, as after a reload, it is followed. If another one is, the button
+    /// is not busy, so that the new one can be queued behind it.
     pub fn watch(&self, write: impl Fn() -> api::Write<T> + 'static) {
-        adopt(self.record, Box::new(move || intent(write())));
-    }
-
-    fn record(&self) -> Option<Record> {
-        self.record.try_get().flatten()
+        self.latest.watch(Box::new(move || intent(write())));
     }
 }
 
-fn intent<T>(api::Write { operation, method, path, body, .. }: api::Write<T>) -> Intent {
-    let storage = if operation.is_critical() { StorageStrategy::Local } else { StorageStrategy::Session };
-    let intent = Intent::new(operation.name(), method, &path).body(body).stored(storage);
-    Intent { asks_later: operation.asks_before_resuming(), ..intent }
+/// Cancels every write to `path` that has never been sent, because the player no longer needs it.
+pub fn withdraw(path: &str) {
+    if let Some(connection) = connection() {
+        intent::withdraw(&connection.tracker, &|unsent| unsent.path == path);
+    }
 }
 
 fn answer<T: DeserializeOwned>(record: &Record) -> Option<T> {
@@ -118,48 +126,4 @@ fn answer<T: DeserializeOwned>(record: &Record) -> Option<T> {
 
 fn refusal(record: &Record) -> ApiError {
     record.outcome.error.clone().map_or(ErrorCode::BadRequest.into(), api_error)
-}
-
-fn is_busy(record: RwSignal<Option<Record>>) -> bool {
-    record.try_with(|record| record.as_ref().is_some_and(|record| !record.state.is_settled())) == Some(true)
-}
-
-fn is_held_up(record: &Record) -> bool {
-    record.wait.is_some() || record.state == RequestState::Unknown
-}
-
-fn followed_record() -> RwSignal<Option<Record>> {
-    let followed = RwSignal::new(None::<Record>);
-    if let Some(connection) = connection() {
-        let subscription = connection.tracker.subscribe(move |changed| {
-            followed.try_maybe_update(|followed| {
-                let followed = followed.as_mut().filter(|followed| followed.key == changed.key);
-                (followed.map(|followed| followed.clone_from(changed)).is_some(), ())
-            });
-        });
-        on_cleanup(move || drop(subscription));
-        Effect::new(move || {
-            connection.storage_changed.track();
-            followed.maybe_update(|record| record.take_if(|record| connection.has_lost(record)).is_some());
-        });
-    }
-    followed
-}
-
-fn on_completed(record: RwSignal<Option<Record>>, callback: Box<dyn Fn(&Record)>) {
-    Effect::new(move |told: Option<Option<IdempotencyKey>>| {
-        let completed = record.get().filter(|record| record.state == RequestState::Completed)?;
-        if told.flatten().as_ref() != Some(&completed.key) {
-            untrack(|| callback(&completed));
-        }
-        Some(completed.key)
-    });
-}
-
-fn adopt(record: RwSignal<Option<Record>>, intent: Box<dyn Fn() -> Intent>) {
-    Effect::new(move || {
-        if let Some(unsettled) = connection().and_then(|connection| connection.tracker.find(&intent())) {
-            record.set(Some(unsettled));
-        }
-    });
 }

@@ -1,56 +1,30 @@
-//! Telling the player how a write stands.
+//! Telling the player how a write stands, next to where they started it.
 
 use leptos::prelude::*;
 
-use super::{Write, refusal};
-use crate::client::{Record, RequestState, Wait};
+use super::seen::note_shown;
+use super::{Writer, status_words};
+use crate::client::Record;
 use crate::ui::components::status_line::StatusLine;
 use crate::ui::data::connection::connection;
 use crate::ui::testid;
 
 /// Says how a write stands, also to a screen reader.
+///
+/// Leave it out where the write removes its own part of the page. The tray then reports the outcome.
 #[component]
 pub fn RequestStatus<T: 'static>(
     /// The write to report on.
-    write: Write<T>,
+    write: Writer<T>,
 ) -> impl IntoView {
-    status(write.record)
+    status(write.latest.record)
 }
 
 fn status(record: RwSignal<Option<Record>>) -> AnyView {
     if let Some(connection) = connection() {
-        Effect::new(move || {
-            let Some(key) = record.get().map(|record| record.key) else { return };
-            connection.on_page.update(|keys| keys.push(key.clone()));
-            on_cleanup(move || {
-                connection.on_page.update(|keys| {
-                    if let Some(index) = keys.iter().position(|other| *other == key) {
-                        keys.swap_remove(index);
-                    }
-                });
-            });
-        });
+        note_shown(connection, record);
     }
-    let standing =
-        move || record.with(|record| record.as_ref().map(|record| (record.state, status_words(record))));
-    view! { <StatusLine testid=testid::REQUEST_STATUS standing=Signal::derive(standing) /> }.into_any()
-}
-
-/// How a request stands, in a player's words.
-pub fn status_words(record: &Record) -> String {
-    match (record.state, record.wait) {
-        (RequestState::Failed, _) => return refusal(record).message,
-        (RequestState::Completed, _) => "Saved",
-        (_, Some(Wait::Connection)) => "Waiting for a connection",
-        (_, Some(Wait::Answer)) => "Waiting for the league to answer",
-        (_, Some(Wait::Permission)) => {
-            record.objection.as_ref().map_or("The league does not allow this", |error| error.message.as_str())
-        }
-        (_, Some(Wait::SignIn)) => "Waiting for you to sign in",
-        (_, Some(Wait::Consent)) => "Not sent yet",
-        (_, Some(Wait::Recovery)) => "Still no answer. Nothing is lost.",
-        (RequestState::Unknown, None) => "Checking…",
-        (_, None) => "Saving…",
-    }
-    .to_owned()
+    // A memo, so that a screen reader is not told the same words twice.
+    let standing = Memo::new(move |_| record.get().map(|record| (record.state, status_words(&record))));
+    view! { <StatusLine testid=testid::REQUEST_STATUS standing=standing.into() /> }.into_any()
 }

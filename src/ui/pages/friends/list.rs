@@ -10,7 +10,7 @@ use crate::ui::components::dialog::{Dialog, DialogActions};
 use crate::ui::components::empty::Empty;
 use crate::ui::components::icon;
 use crate::ui::components::name::PlayerName;
-use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
+use crate::ui::data::write::{WriteButton, use_write};
 use crate::ui::format;
 use crate::ui::testid;
 
@@ -57,15 +57,37 @@ pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl 
     .into_any()
 }
 
+/// What a row's buttons can do.
+#[derive(Clone, Copy)]
+enum Change {
+    Accept,
+    Decline,
+    Cancel,
+    Remove,
+}
+
+impl Change {
+    fn write(self, id: &FriendshipId, name: &str) -> api::Write<Done> {
+        let (write, report) = match self {
+            Self::Accept => (friends::accept(id), format!("You and {name} are now friends")),
+            Self::Decline => (friends::decline(id), format!("Declined the request from {name}")),
+            Self::Cancel => (friends::cancel(id), format!("Took back your request to {name}")),
+            Self::Remove => (friends::remove(id), format!("You and {name} are no longer friends")),
+        };
+        write.named(name).reports(report)
+    }
+}
+
 #[component]
 fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
     let Friend { id, standing, name, display_name, score } = friend;
     let (write, id, own_name) = (use_write(), StoredValue::new(id), StoredValue::new(name.clone()));
     let is_removing = RwSignal::new(false);
-    let button = move |label: &'static str, testid, class, change: fn(&FriendshipId) -> api::Write<Done>| {
+    // Every change takes this row away, so it is the tray that reports how one ended.
+    let button = move |label: &'static str, testid, class, change: Change| {
         let send = move || {
             is_removing.set(false);
-            write.send(id.with_value(change));
+            write.send(change.write(&id.read_value(), &own_name.read_value()));
         };
         view! { <WriteButton write on_click=send testid class>{label}</WriteButton> }.into_any()
     };
@@ -73,13 +95,13 @@ fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
         Standing::Received => (
             "Has asked you".into(),
             vec![
-                button("Decline", testid::FRIEND_DECLINE, "button small quiet", friends::decline),
-                button("Accept", testid::FRIEND_ACCEPT, "button small primary", friends::accept),
+                button("Decline", testid::FRIEND_DECLINE, "button small quiet", Change::Decline),
+                button("Accept", testid::FRIEND_ACCEPT, "button small primary", Change::Accept),
             ],
         ),
         Standing::Sent => (
             "Has not answered yet".into(),
-            vec![button("Cancel", testid::FRIEND_CANCEL, "button small", friends::cancel)],
+            vec![button("Cancel", testid::FRIEND_CANCEL, "button small", Change::Cancel)],
         ),
         Standing::Friends => {
             let give = gift.map(|gift| {
@@ -93,7 +115,7 @@ fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
                 <Dialog title="Remove this friend?" open=is_removing on_close=move || is_removing.set(false)>
                     <p>"You and "<strong><bdi>{own_name.get_value()}</bdi></strong>" will no longer be friends."</p>
                     <DialogActions>
-                        {button("Remove", testid::FRIEND_REMOVE_CONFIRM, "button danger", friends::remove)}
+                        {button("Remove", testid::FRIEND_REMOVE_CONFIRM, "button danger", Change::Remove)}
                     </DialogActions>
                 </Dialog>
             };
@@ -106,7 +128,6 @@ fn FriendRow(friend: Friend, gift: Option<GiftInputs>) -> impl IntoView {
                 <PlayerName name display_name />
                 <p class="small muted">{detail}</p>
             </div>
-            <RequestStatus write />
             <div class="row">{actions}</div>
         </li>
     }

@@ -14,7 +14,7 @@ use crate::ui::components::form::{self, Field, Fields, Form, Input};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::data::read::use_read;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
-use crate::ui::testid;
+use crate::ui::{format, testid};
 
 #[component]
 pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
@@ -47,9 +47,10 @@ fn Rename(player: Memo<Player>, name: RwSignal<String>) -> impl IntoView {
     write.on_saved(move |_| name.set(sent.get_value()));
     let rename = move |fields: Fields| {
         sent.set_value(fields.text("name"));
-        let Player { id, version, .. } = player.get_untracked();
+        let Player { id, name, version, .. } = player.get_untracked();
         let update = PlayerUpdate { name: Some(sent.get_value()), banned: None, version: Some(version) };
-        write.send(host::update_player(&id, &update));
+        let report = format!("Renamed {name} to {}", sent.get_value());
+        write.send(host::update_player(&id, &update).named(&name).reports(report));
     };
     let value = Signal::derive(move || player.get().name);
     view! {
@@ -70,10 +71,12 @@ fn Correct(player: Memo<Player>) -> impl IntoView {
     let correct = move |fields: Fields| {
         // The server refuses zero, and says what it takes.
         let points = fields.text("points").parse().unwrap_or(0);
-        write.send(host::correct(
-            &player.read_untracked().id,
-            &Correction { points, reason: fields.text("reason") },
-        ));
+        let correction = Correction { points, reason: fields.text("reason") };
+        let Player { id, name, .. } = player.get_untracked();
+        let change = format!("{} for {name}", format::change(points));
+        write.send(
+            host::correct(&id, &correction).named(&change).reports(format!("Corrected points: {change}")),
+        );
     };
     view! {
         <Form node_ref on_submit=correct>
@@ -112,11 +115,10 @@ fn OfferReset(player: Memo<Player>) -> impl IntoView {
 fn Ban(player: Memo<Player>) -> impl IntoView {
     let write = use_write();
     let toggle = move || {
-        let Player { id, banned, version, .. } = player.get_untracked();
-        write.send(host::update_player(
-            &id,
-            &PlayerUpdate { name: None, banned: Some(!banned), version: Some(version) },
-        ));
+        let Player { id, name, banned, version, .. } = player.get_untracked();
+        let update = PlayerUpdate { name: None, banned: Some(!banned), version: Some(version) };
+        let report = format!("{} {name}", if banned { "Lifted the ban on" } else { "Banned" });
+        write.send(host::update_player(&id, &update).named(&name).reports(report));
     };
     let pick = move |banned, welcome| if player.read().banned { banned } else { welcome };
     view! {

@@ -60,7 +60,8 @@ fn DisplayName(me: Memo<Me>) -> impl IntoView {
     let write = use_write();
     let save = move |fields: Fields| {
         let version = Some(me.read_untracked().version);
-        write.send(me::update(&ProfileUpdate { display_name: fields.text("display_name"), version }));
+        let update = ProfileUpdate { display_name: fields.text("display_name"), version };
+        write.send(me::update(&update).reports(format!("Others now see you as {}", update.display_name)));
     };
     let value = Signal::derive(move || me.get().display_name);
     view! {

@@ -8,17 +8,17 @@ use crate::api::{Done, PuzzleId};
 use crate::puzzle::{Fault, write_cells};
 use crate::ui::board::{Game, Saved};
 use crate::ui::components::dialog::{Dialog, DialogActions};
-use crate::ui::data::write::{Write, WriteButton, use_write};
-use crate::ui::pages::next::Opener;
+use crate::ui::data::write::{WriteButton, Writer, use_write, withdraw};
+use crate::ui::pages::next::{Opener, puzzle_name};
 use crate::ui::testid;
 
 /// The page's writes.
 #[derive(Clone, Copy)]
 pub(super) struct Writes {
-    pub submit: Write<Verdict>,
-    pub hint: Write<HintGiven>,
-    pub skip: Write<Done>,
-    pub claim: Write<Paid>,
+    pub submit: Writer<Verdict>,
+    pub hint: Writer<HintGiven>,
+    pub skip: Writer<Done>,
+    pub claim: Writer<Paid>,
 }
 
 impl Writes {
@@ -49,12 +49,17 @@ pub(super) fn Actions(
     let sent = StoredValue::new(None);
     let sent_grid = move || sent.get_value().unwrap_or_else(|| game.cells.get_untracked());
 
-    let submission = move || puzzles::submit(&id.read_value(), game.answer());
+    let name = StoredValue::new(puzzle_name(kind, difficulty, date.is_some()));
+    let submission = move || puzzles::submit(&id.read_value(), game.answer()).named(&name.read_value());
     let submit = move || {
         let cells = game.cells.get_untracked();
         let open = game.puzzle.read_value().finish(&cells).iter().filter(|cell| cell.is_none()).count();
         if open == 0 {
             sent.set_value(Some(cells));
+            if game.is_right() {
+                // A hint that is still waiting for a connection would cost points and help with nothing.
+                withdraw(&puzzles::hint(&id.read_value(), String::new()).path);
+            }
             writes.fresh().submit.send(submission());
         } else {
             let message =

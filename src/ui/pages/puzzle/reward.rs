@@ -24,10 +24,15 @@ pub(super) fn RewardCard(
     kind: Kind,
     difficulty: Difficulty,
 ) -> impl IntoView {
-    let Reward { id, points, .. } = reward;
+    let Reward { id, points, note: name } = reward;
     let id = StoredValue::new(id);
-    let claim = move || rewards::claim(&id.read_value());
+    let name = StoredValue::new(name);
+    let claim = move || rewards::claim(&id.read_value()).named(&name.read_value());
     writes.claim.watch(claim);
+    let send_claim = move || {
+        let unsettled_answer = writes.submit.key().filter(|_| writes.submit.busy());
+        writes.fresh().claim.send_after(claim(), unsettled_answer);
+    };
     let claimed = Memo::new(move |_| paid.get() || matches!(writes.claim.state(), WriteState::Saved(_)));
 
     // The button that was pressed is gone, so the focus moves to the next step.
@@ -48,7 +53,7 @@ pub(super) fn RewardCard(
         false => view! {
             <WriteButton
                 write=writes.claim
-                on_click=move || writes.fresh().claim.send(claim())
+                on_click=send_claim
                 testid=testid::REWARD_CLAIM
             >
                 {format!("Claim {}", format::points(points))}
