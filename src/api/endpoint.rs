@@ -6,22 +6,29 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::Operation;
+use super::events::Topic;
 
 /// A read that answers with `T`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Get<T> {
     /// Path and query.
     pub path: String,
+    /// The events after which the answer may differ.
+    pub topics: &'static [Topic],
     answer: PhantomData<fn() -> T>,
 }
 
 impl<T> Get<T> {
     pub(super) fn new(path: impl Into<String>) -> Self {
-        Self { path: path.into(), answer: PhantomData }
+        Self { path: path.into(), topics: &[], answer: PhantomData }
     }
 
     pub(super) fn with_query(path: &str, pairs: &[(&str, &str)]) -> Self {
         Self::new(with_query(path, pairs))
+    }
+
+    pub(super) fn topics(self, topics: &'static [Topic]) -> Self {
+        Self { topics, ..self }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Get;
+use super::events::Topic;
 
 /// A GET reads the [`Counter`], and a POST takes an [`Increment`].
 pub const COUNTER: &str = "/api/flow/counter";
@@ -40,7 +41,7 @@ pub struct Increment {
 
 /// Reads the counter.
 pub fn counter() -> Get<Counter> {
-    Get::new(COUNTER)
+    Get::new(COUNTER).topics(&[Topic::Counter])
 }
 
 /// The address of the page that draws the request with `key`.

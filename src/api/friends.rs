@@ -4,6 +4,7 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::fill;
+use super::events::Topic;
 use super::{Done, FriendshipId, Get, Operation, Points, Write};
 
 /// The route of [`list`].
@@ -62,7 +63,7 @@ pub struct FriendRequest {
 
 /// Reads the player's friends and requests.
 pub fn list() -> Get<Friends> {
-    Get::new(FRIENDS)
+    Get::new(FRIENDS).topics(&[Topic::Friends, Topic::Players])
 }
 
 /// Asks a player to be friends. If they have asked too, the two are friends at once.

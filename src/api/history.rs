@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::events::Topic;
 use super::{Get, Points, ReceiptId};
 
 /// The route of [`page`].
@@ -107,4 +108,5 @@ pub fn page(filter: &Filter, cursor: &str, limit: usize) -> Get<Page> {
         HISTORY,
         &[("kind", kind), ("from", from), ("to", to), ("cursor", cursor), ("limit", &limit)],
     )
+    .topics(&[Topic::Account, Topic::League])
 }

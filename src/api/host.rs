@@ -4,6 +4,7 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::fill;
+use super::events::Topic;
 use super::rewards::Paid;
 use super::{Done, Get, Operation, Points, UserId, Write};
 
@@ -109,7 +110,7 @@ pub struct Correction {
 
 /// Reads the league.
 pub fn league() -> Get<HostedLeague> {
-    Get::new(LEAGUE)
+    Get::new(LEAGUE).topics(&[Topic::League])
 }
 
 /// Changes the league's settings.
@@ -119,7 +120,7 @@ pub fn update_league(settings: &LeagueSettings) -> Write<Done> {
 
 /// Reads the players whose names start with `search`, from the first or from `cursor`.
 pub fn players(search: &str, cursor: &str) -> Get<Players> {
-    Get::with_query(PLAYERS, &[("search", search), ("cursor", cursor)])
+    Get::with_query(PLAYERS, &[("search", search), ("cursor", cursor)]).topics(&[Topic::Players])
 }
 
 /// Renames, bans or readmits a player.

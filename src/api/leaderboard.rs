@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::events::Topic;
 use super::{Get, Points};
 
 /// The route of [`get`].
@@ -58,5 +59,9 @@ pub struct Row {
 
 /// Reads a leaderboard.
 pub fn get(board: Board) -> Get<Standings> {
-    Get::with_query(LEADERBOARD, &[("board", board.as_str())])
+    Get::with_query(LEADERBOARD, &[("board", board.as_str())]).topics(&[
+        Topic::Players,
+        Topic::Friends,
+        Topic::League,
+    ])
 }

@@ -3,6 +3,7 @@
 use http::Method;
 use serde::{Deserialize, Serialize};
 
+use super::events::Topic;
 use super::{Get, Operation, Points, UserId, Write};
 
 /// The route of [`get`] and [`update`].
@@ -58,7 +59,7 @@ pub struct ChartDay {
 
 /// Reads the profile.
 pub fn get() -> Get<Me> {
-    Get::new(ME)
+    Get::new(ME).topics(&[Topic::Account, Topic::League])
 }
 
 /// Changes the profile.
@@ -68,5 +69,5 @@ pub fn update(update: &ProfileUpdate) -> Write<Me> {
 
 /// Reads the score over time.
 pub fn chart() -> Get<Chart> {
-    Get::new(CHART)
+    Get::new(CHART).topics(&[Topic::Account, Topic::League])
 }

@@ -6,6 +6,7 @@
 pub mod auth;
 mod endpoint;
 mod error;
+pub mod events;
 pub mod flow;
 pub mod friends;
 pub mod gifts;
@@ -15,6 +16,7 @@ mod id;
 pub mod leaderboard;
 pub mod me;
 mod operation;
+pub mod progress;
 pub mod puzzles;
 pub mod rewards;
 

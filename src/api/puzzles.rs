@@ -4,6 +4,7 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::fill;
+use super::events::Topic;
 use super::rewards::Reward;
 use super::{Done, Get, Operation, Points, PuzzleId, Write};
 use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
@@ -140,7 +141,7 @@ pub struct HintGiven {
 
 /// Reads what there is to play.
 pub fn overview() -> Get<Overview> {
-    Get::new(OVERVIEW)
+    Get::new(OVERVIEW).topics(&[Topic::Puzzles, Topic::League])
 }
 
 /// Reads the player's open puzzle of one sort, which stays the same until it is solved or skipped.
@@ -150,7 +151,7 @@ pub fn next(kind: Kind, difficulty: Difficulty) -> Get<IssuedPuzzle> {
 
 /// Reads a puzzle.
 pub fn get(id: &PuzzleId) -> Get<IssuedPuzzle> {
-    Get::new(fill(PUZZLE, id.as_str()))
+    Get::new(fill(PUZZLE, id.as_str())).topics(&[Topic::Puzzles, Topic::Account])
 }
 
 /// Submits an answer.

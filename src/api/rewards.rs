@@ -4,6 +4,7 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::fill;
+use super::events::Topic;
 use super::{Done, Get, Operation, Points, Receipt, RewardId, Write};
 
 /// The route of [`unclaimed`].
@@ -66,7 +67,7 @@ pub struct Paid {
 
 /// Reads what the player can claim.
 pub fn unclaimed() -> Get<Unclaimed> {
-    Get::new(REWARDS)
+    Get::new(REWARDS).topics(&[Topic::Account, Topic::League])
 }
 
 /// Claims a reward.

@@ -11,6 +11,7 @@ use crate::client::{
     TrackerOptions,
 };
 use crate::protocol::IdempotencyKey;
+use crate::ui::data::events::Events;
 use crate::ui::data::request_log::{self, LoggingFetch};
 
 /// Not a context, because tracked requests outlive every component, and because code that has awaited
@@ -24,7 +25,9 @@ pub struct Connection {
     pub tracker: Tracker,
     /// Keeps the player signed in.
     pub session: Session,
-    /// Fires when what the page shows may be out of date.
+    /// Counts the changes that the server has announced.
+    pub events: Events,
+    /// Fires when anything that the page shows may be out of date.
     pub stale: ArcTrigger,
     /// Fires when another tab has changed the storage.
     pub storage_changed: ArcTrigger,
@@ -120,5 +123,12 @@ fn connect(client: &ApiClient, session: Session, viewer: &Viewer) -> Connection 
     let storage_changed = ArcTrigger::new();
     let changed = storage_changed.clone();
     window_event_listener_untyped("storage", move |_| changed.notify());
-    Connection { tracker, session, stale, storage_changed, on_page: ArcRwSignal::default() }
+    Connection {
+        tracker,
+        session,
+        events: Events::default(),
+        stale,
+        storage_changed,
+        on_page: ArcRwSignal::default(),
+    }
 }

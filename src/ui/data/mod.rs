@@ -2,6 +2,7 @@
 
 pub mod auth_write;
 pub mod connection;
+pub mod events;
 pub mod query;
 pub mod read;
 pub mod request_log;
