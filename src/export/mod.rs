@@ -80,34 +80,44 @@ macro_rules! integer_cells {
 integer_cells!(i32, i64, u32, u64, usize);
 
 /// Writes RFC 4180 rows, ended by CRLF, to be taken whole or chunk by chunk.
+// Not the `csv` crate: its writer brings a float parser along, which is 14 KB of the wasm as sent.
 #[derive(Debug)]
-pub struct Csv(csv::Writer<Vec<u8>>);
+pub struct Csv(String);
 
 impl Csv {
     /// Starts a file with the [`UTF8_BOM`].
     pub fn new() -> Self {
-        Self::starting_with(UTF8_BOM)
+        Self(UTF8_BOM.into())
     }
 
     /// Starts a file with no mark, for programs that would read it as text.
     pub fn without_bom() -> Self {
-        Self::starting_with("")
-    }
-
-    fn starting_with(start: &str) -> Self {
-        let mut builder = csv::WriterBuilder::new();
-        Self(builder.terminator(csv::Terminator::CRLF).flexible(true).from_writer(start.into()))
+        Self(String::new())
     }
 
     /// Adds a row. The header is a row like any other.
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        // A flexible writer into a vector has no way to fail.
-        let _ = self.0.write_record(cells.into_iter().map(|cell| cell.0));
+        let start = self.0.len();
+        for (column, Cell(text)) in cells.into_iter().enumerate() {
+            if column > 0 {
+                self.0.push(',');
+            }
+            if text.contains([',', '"', '\r', '\n']) {
+                self.0.extend(["\"", &text.replace('"', "\"\""), "\""]);
+            } else {
+                self.0.push_str(&text);
+            }
+        }
+        // Readers skip an empty line, so a row of one empty field needs quotes.
+        if self.0.len() == start {
+            self.0.push_str("\"\"");
+        }
+        self.0.push_str("\r\n");
     }
 
     /// Returns what was written since the last call. The chunks, joined, are the file.
     pub fn take(&mut self) -> Vec<u8> {
-        mem::replace(self, Self::without_bom()).0.into_inner().unwrap_or_default()
+        mem::take(&mut self.0).into_bytes()
     }
 }
 

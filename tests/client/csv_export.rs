@@ -27,6 +27,11 @@ fn fields_are_quoted_where_they_must_be() {
 }
 
 #[test]
+fn a_row_of_one_empty_field_is_not_an_empty_line() {
+    assert_eq!(line(["".into()]), "\"\"\r\n");
+}
+
+#[test]
 fn text_that_would_run_stays_text() {
     for start in ["=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠", "  =", "\u{3000}＝"] {
         let field = line([format!("{start}1+1").into()]);
