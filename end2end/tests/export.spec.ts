@@ -75,3 +75,14 @@ test("an export that fails says so, saves nothing, and can be tried again", asyn
   expect(await exportedLines(page)).toHaveLength(1);
   expect(downloads).toBe(1);
 });
+
+test("the export follows a filter that is chosen but not yet applied", async ({ page, player, newPlayer }) => {
+  await player.earnPoints();
+  await player.give(await newPlayer(), 3);
+  await visit(page, "/history");
+  await page.getByTestId("history-kind").selectOption("Gift sent");
+
+  expect(await exportedLines(page)).toEqual([expect.stringContaining(",gift_sent,-3,")]);
+  await expect(page).toHaveURL("/history?kind=gift_sent");
+  await expect(page.getByTestId("history-row")).toHaveCount(1);
+});

@@ -55,3 +55,15 @@ test("a mistyped address says what is wrong, and leaves the filter usable", asyn
   await page.getByTestId("history-filter").click();
   await expect(page.getByText("No points yet")).toBeVisible();
 });
+
+test("a mistyped year is caught in the form", async ({ player: { page } }) => {
+  await visit(page, "/history");
+  const from = page.getByTestId("history-from");
+  for (const date of ["20271-01-31", "0027-01-31"]) {
+    await submit(page, { "history-from": date }, "history-filter");
+    // The browser points at the field, with its own words.
+    await expect(from).toBeFocused();
+    await expect(page).toHaveURL("/history");
+  }
+  await expect(page.getByTestId("read-error")).toHaveCount(0);
+});

@@ -31,17 +31,17 @@ enum Progress {
 /// Saves every entry that matches `filter`, on all pages, and shows how far it has got.
 #[component]
 pub fn ExportButton(
-    /// Which entries to export.
-    #[prop(into)]
-    filter: Signal<Filter>,
+    /// Asked at each click which entries to export. Without an answer, nothing is exported.
+    filter: Callback<(), Option<Filter>>,
 ) -> impl IntoView {
     let progress = RwSignal::new(Progress::Idle);
     let running = StoredValue::new(None::<AbortHandle>);
     on_cleanup(move || running.try_get_value().flatten().iter().for_each(AbortHandle::abort));
     let busy = Signal::derive(move || matches!(*progress.read(), Progress::Reading { .. }));
     let start = move || {
+        let Some(filter) = filter.run(()) else { return };
         progress.set(Progress::Reading { done: 0, total: 0 });
-        let (export, handle) = abortable(export(filter.get_untracked(), progress));
+        let (export, handle) = abortable(export(filter, progress));
         running.set_value(Some(handle));
         spawn_local(async move {
             if let Ok(end) = export.await {

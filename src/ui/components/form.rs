@@ -15,6 +15,12 @@ impl Fields {
         Self(FormData::new_with_form(&event_target::<HtmlFormElement>(event)).ok())
     }
 
+    /// What `form` holds now. If that is not valid, the browser says why and there is nothing.
+    pub fn of(form: NodeRef<html::Form>) -> Option<Self> {
+        let form = form.get_untracked().filter(HtmlFormElement::report_validity)?;
+        Some(Self(FormData::new_with_form(&form).ok()))
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.0.as_ref().and_then(|data| data.get(name).as_string()).unwrap_or_default()
     }
@@ -81,6 +87,8 @@ pub fn Field(
         Input::Date => ("date", "off"),
     };
     let is_exact = matches!(input, Input::Exact | Input::OwnName);
+    // Without limits, a date input takes a year of two digits, or of six.
+    let is_date = input == Input::Date;
     let hint_id = hint.map(|_| format!("{testid}-hint"));
     view! {
         <div class="field">
@@ -92,6 +100,8 @@ pub fn Field(
                 type=kind
                 value=move || value.get()
                 required=!optional
+                min=is_date.then_some("2000-01-01")
+                max=is_date.then_some("2999-12-31")
                 autocomplete=autocomplete
                 autocapitalize=is_exact.then_some("none")
                 spellcheck=is_exact.then_some("false")

@@ -25,9 +25,20 @@ pub fn History() -> impl IntoView {
     let [kind, from, to, cursor] = ["kind", "from", "to", "cursor"].map(use_param);
     let filter = Memo::new(move |_| Filter { kind: kind.get(), from: from.get(), to: to.get() });
     let read = use_read(move || history::page(&filter.read(), &cursor.read(), PAGE_SIZE));
+    let (form, navigate) = (NodeRef::<html::Form>::new(), use_navigate());
+    // Exporting applies the form too, so that the file holds what the form and the list both show.
+    let apply = Callback::new(move |()| {
+        let fields = Fields::of(form)?;
+        let [kind, from, to] = ["kind", "from", "to"].map(|name| fields.text(name));
+        let chosen = Filter { kind, from, to };
+        if chosen != filter.get_untracked() || !cursor.read_untracked().is_empty() {
+            navigate(&href(&chosen, ""), Default::default());
+        }
+        Some(chosen)
+    });
     view! {
-        <Page title="History" aside=move || view! { <ExportButton filter /> }>
-            <Filters filter />
+        <Page title="History" aside=move || view! { <ExportButton filter=apply /> }>
+            <Filters filter node_ref=form apply />
             <Loaded read let:page>
                 <Entries page filter=filter.get() is_first=cursor.read().is_empty() />
             </Loaded>
@@ -41,21 +52,20 @@ fn href(Filter { kind, from, to }: &Filter, cursor: &str) -> String {
 
 /// Until the page is live, the browser submits this form to the same address.
 #[component]
-fn Filters(filter: Memo<Filter>) -> impl IntoView {
-    let (node_ref, navigate) = (NodeRef::<html::Form>::new(), use_navigate());
+fn Filters(
+    filter: Memo<Filter>,
+    node_ref: NodeRef<html::Form>,
+    apply: Callback<(), Option<Filter>>,
+) -> impl IntoView {
     // The inputs follow the back button too.
     Effect::watch(move || filter.track(), move |_, _, _| form::reset(node_ref), false);
-    let apply = move |fields: Fields| {
-        let [kind, from, to] = ["kind", "from", "to"].map(|name| fields.text(name));
-        navigate(&href(&Filter { kind, from, to }, ""), Default::default());
-    };
     let kinds = EntryKind::ALL.map(|kind| (kind.as_str(), kind.label()));
     let options =
         [("", "Everything")].into_iter().chain(kinds).map(|(kind, label)| (kind.into(), label.into()));
     let part = move |read: fn(Filter) -> String| Signal::derive(move || read(filter.get()));
     let (kind, from, to) = (part(|all| all.kind), part(|all| all.from), part(|all| all.to));
     view! {
-        <Form class="history-filters" node_ref on_submit=apply>
+        <Form class="history-filters" node_ref on_submit=move |_: Fields| _ = apply.run(())>
             <Field label="From" name="from" testid=testid::HISTORY_FROM input=Input::Date value=from optional=true />
             <Field label="To" name="to" testid=testid::HISTORY_TO input=Input::Date value=to optional=true />
             <Select label="Show" name="kind" testid=testid::HISTORY_KIND options=options.collect() value=kind />
