@@ -10,18 +10,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 #[cfg(feature = "embed")]
 mod embed {
-    use std::fmt::Write as _;
     use std::hash::{DefaultHasher, Hash, Hasher};
-    use std::io::Write as _;
+    use std::io::Write;
     use std::path::{Path, PathBuf};
     use std::process::Command;
     use std::{env, fs};
 
+    use lightningcss::rules::CssRule;
+    use lightningcss::stylesheet::{MinifyOptions, ParserOptions, PrinterOptions, StyleSheet};
+    use lightningcss::targets::{Browsers, Targets};
+    use walkdir::WalkDir;
+
     type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
     const TARGET: &str = "wasm32-unknown-unknown";
-    const INPUTS: [&str; 10] = [
+    const INPUTS: [&str; 11] = [
         "Cargo.lock",
+        "Cargo.toml",
         "public",
         "src/api",
         "src/client",
@@ -33,30 +38,45 @@ mod embed {
         "style",
     ];
 
+    /// Fills `$OUT_DIR/site` with every file that the server sends as an asset.
     pub fn build() -> Result<()> {
         for input in INPUTS {
             println!("cargo::rerun-if-changed={input}");
         }
         let out = PathBuf::from(env::var("OUT_DIR")?);
         let release = env::var("PROFILE")? == "release";
-
-        let mut assets = bind_wasm(&compile_wasm(&out, release)?, &out, release)?;
-        assets.push(("style/main.css".into(), bundle_css()?.into_bytes()));
-        for entry in fs::read_dir("public")? {
-            let entry = entry?;
-            assets.push((entry.file_name().to_string_lossy().into(), fs::read(entry.path())?));
+        let site = out.join("site");
+        if site.exists() {
+            fs::remove_dir_all(&site)?;
         }
-        assets.sort();
-        write_table(&assets, &out, release)
+
+        for file in files_in(Path::new("public"))? {
+            write(&site.join(file.strip_prefix("public")?), &fs::read(&file)?)?;
+        }
+        write(&site.join("style/main.css"), bundle_css(Path::new("style/main.css"))?.as_bytes())?;
+
+        let pkg = site.join("pkg");
+        let mut wasm = compile_wasm(&out, release)?;
+        if release {
+            wasm = split_wasm(&wasm, &out, &pkg)?;
+        }
+        bind_wasm(&wasm, &pkg)?;
+
+        println!("cargo::rustc-env=ASSETS_VERSION={:016x}", hash_files(&site)?);
+        if release {
+            files_in(&site)?.iter().try_for_each(|file| compress(file))?;
+        }
+        Ok(())
     }
 
     fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
         // The outer cargo holds the lock on its own folder. Above OUT_DIR, `cargo clippy` and
         // `cargo build` share one wasm build.
         let folder = out.ancestors().nth(3).unwrap_or(out).join("browser");
-        let (profile, profile_folder) =
-            if release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
-        // Not the server's flags, which may not suit the wasm. `drop_lazy_hydration` goes by v0 names.
+        let (profile, profile_folder, feature) =
+            if release { ("wasm-release", "wasm-release", "split") } else { ("dev", "debug", "hydrate") };
+        // These replace the server's flags, which may not suit the wasm. With v0 names, a size profiler can
+        // tell the copies of a generic function apart.
         let mut flags = vec!["-Csymbol-mangling-version=v0"];
         // Erased views put other markers in the HTML, so both halves must agree, whatever .cargo says.
         flags.extend(env::var_os("CARGO_CFG_ERASE_COMPONENTS").map(|_| "--cfg=erase_components"));
@@ -65,9 +85,11 @@ mod embed {
         let status = Command::new(env::var("CARGO")?)
             // As a cdylib alone: beside an rlib it would get no link-time optimisation.
             .args(["rustc", "--lib", "--crate-type=cdylib", "--locked", "--target", TARGET])
-            .args(["--no-default-features", "--features=hydrate", "--profile", profile, "--target-dir"])
+            .args(["--no-default-features", "--features", feature, "--profile", profile, "--target-dir"])
             .arg(&folder)
             .args(["--", "-Cstrip=debuginfo"])
+            // The splitter follows the relocations to learn what refers to what.
+            .args(release.then_some("-Clink-arg=--emit-relocs"))
             .env_remove("CARGO_BUILD_BUILD_DIR")
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -81,86 +103,102 @@ mod embed {
         Ok(folder.join(TARGET).join(profile_folder).join("solveonce.wasm"))
     }
 
-    fn bind_wasm(wasm: &Path, out: &Path, release: bool) -> Result<Vec<(String, Vec<u8>)>> {
-        let folder = out.join("pkg");
-        let mut bound = wasm_bindgen_cli_support::Bindgen::new()
+    /// Moves the code of the lazy pages into files of their own in `pkg`, and returns the wasm that is left.
+    fn split_wasm(wasm: &Path, out: &Path, pkg: &Path) -> Result<PathBuf> {
+        let (whole, main) = (fs::read(wasm)?, out.join("main.wasm"));
+        let mut options = wasm_split_cli_support::Options::new(&whole);
+        options.output_dir = pkg;
+        options.main_out_path = &main;
+        options.main_module = "./solveonce.js";
+        options.link_name = "./lazy_pages.js";
+        wasm_split_cli_support::transform(options)?;
+        Ok(main)
+    }
+
+    /// Writes the wasm and the JS that connects it to the browser, named as `cargo leptos` names them.
+    fn bind_wasm(wasm: &Path, pkg: &Path) -> Result<()> {
+        wasm_bindgen_cli_support::Bindgen::new()
             .input_path(wasm)
+            .out_name("solveonce")
             .web(true)?
             .demangle(false)
+            // The lazy pages' files import these.
+            .keep_lld_exports(true)
             .remove_name_section(true)
-            .remove_producers_section(release)
-            .generate_output()?;
-        drop_lazy_hydration(bound.wasm_mut());
-        bound.emit(&folder)?;
-        // Named as `cargo leptos` names them.
-        Ok(vec![
-            ("pkg/solveonce.js".into(), fs::read(folder.join("solveonce.js"))?),
-            ("pkg/solveonce.wasm".into(), fs::read(folder.join("solveonce_bg.wasm"))?),
-        ])
+            .remove_producers_section(true)
+            .generate(pkg)?;
+        Ok(fs::rename(pkg.join("solveonce_bg.wasm"), pkg.join("solveonce.wasm"))?)
     }
 
-    /// Every erased view keeps a pointer to a second, asynchronous copy of its hydration code, so the
-    /// linker cannot remove it. That is a fifth of the wasm, and only `hydrate_lazy` would call it.
-    fn drop_lazy_hydration(wasm: &mut walrus::Module) {
-        let is_lazy =
-            |name: &str| name.starts_with("_RNCINv") && name.contains("7IntoAny8into_any13hydrate_async");
-        for function in wasm.funcs.iter_mut().filter(|function| function.name.as_deref().is_some_and(is_lazy))
-        {
-            let mut body = function.kind.unwrap_local_mut().builder_mut().func_body();
-            body.instrs_mut().clear();
-            body.unreachable();
-        }
-        walrus::passes::gc::run(wasm);
-    }
+    /// The stylesheet with its imports in place, minified, and rewritten for the oldest browsers: nested
+    /// rules, for one, become plain ones.
+    fn bundle_css(file: &Path) -> Result<String> {
+        let major = |version: u32| Some(version << 16);
+        let targets = Targets::from(Browsers {
+            chrome: major(96),
+            firefox: major(91),
+            ios_saf: major(15),
+            safari: major(15),
+            ..Browsers::default()
+        });
+        let source = fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;
+        let options = ParserOptions { filename: file.display().to_string(), ..ParserOptions::default() };
+        let mut sheet = StyleSheet::parse(&source, options).map_err(|error| error.to_string())?;
 
-    /// Replaces each `@import` line of `main.css` with its file.
-    fn bundle_css() -> Result<String> {
-        fs::read_to_string("style/main.css")?
-            .lines()
-            .filter_map(|line| line.strip_prefix("@import \"")?.strip_suffix("\";"))
-            .map(|name| Ok(fs::read_to_string(Path::new("style").join(name))?))
-            .collect()
-    }
-
-    /// Writes each asset in each encoding, and the Rust source that `server::assets` includes.
-    fn write_table(assets: &[(String, Vec<u8>)], out: &Path, release: bool) -> Result<()> {
-        let mut version = DefaultHasher::new();
-        assets.hash(&mut version);
-        let mut source = format!("pub(super) const VERSION: &str = \"{:016x}\";\n", version.finish());
-        source.push_str("static ASSETS: &[Asset] = &[\n");
-        for (index, (path, plain)) in assets.iter().enumerate() {
-            let mut encodings = vec![];
-            if release {
-                encodings.extend([("br", brotli(plain)?), ("gzip", gzip(plain)?)]);
+        // lightningcss has a `bundler` feature for this loop, but it would add two dozen crates to the build.
+        let mut bundle = String::new();
+        for rule in &mut sheet.rules.0 {
+            if let CssRule::Import(import) = rule {
+                if import.layer.is_some() || import.supports.is_some() || !import.media.always_matches() {
+                    return Err(
+                        format!("the import of {} cannot have a condition or a layer", import.url).into()
+                    );
+                }
+                bundle += &bundle_css(&file.with_file_name(&*import.url))?;
+                *rule = CssRule::Ignored;
             }
-            write!(
-                source,
-                "Asset {{ path: {path:?}, plain: {}, encodings: &[",
-                include(out, index, "", plain)?
-            )?;
-            for (name, bytes) in encodings {
-                write!(source, "({name:?}, {}),", include(out, index, name, &bytes)?)?;
-            }
-            source.push_str("] },\n");
         }
-        Ok(fs::write(out.join("assets.rs"), source + "];\n")?)
+        sheet.minify(MinifyOptions { targets, ..MinifyOptions::default() })?;
+        bundle += &sheet.to_css(PrinterOptions { minify: true, targets, ..PrinterOptions::default() })?.code;
+        Ok(bundle)
     }
 
-    fn include(out: &Path, index: usize, encoding: &str, bytes: &[u8]) -> Result<String> {
-        let file = out.join(format!("asset-{index}{encoding}"));
-        fs::write(&file, bytes)?;
-        Ok(format!("include_bytes!({file:?})"))
+    fn hash_files(folder: &Path) -> Result<u64> {
+        let mut hasher = DefaultHasher::new();
+        for file in files_in(folder)? {
+            (file.strip_prefix(folder)?, fs::read(&file)?).hash(&mut hasher);
+        }
+        Ok(hasher.finish())
     }
 
-    fn brotli(mut plain: &[u8]) -> Result<Vec<u8>> {
-        let mut packed = vec![];
-        brotli::BrotliCompress(&mut plain, &mut packed, &Default::default())?;
-        Ok(packed)
+    /// Writes a copy of `file` in each encoding beside it, with the encoding's name as an extension.
+    fn compress(file: &Path) -> Result<()> {
+        let plain = fs::read(file)?;
+        let mut brotli = vec![];
+        brotli::BrotliCompress(&mut plain.as_slice(), &mut brotli, &Default::default())?;
+        fs::write(file.with_added_extension("br"), brotli)?;
+
+        let mut gzip = flate2::write::GzEncoder::new(vec![], flate2::Compression::best());
+        gzip.write_all(&plain)?;
+        Ok(fs::write(file.with_added_extension("gzip"), gzip.finish()?)?)
     }
 
-    fn gzip(plain: &[u8]) -> Result<Vec<u8>> {
-        let mut encoder = flate2::write::GzEncoder::new(vec![], flate2::Compression::best());
-        encoder.write_all(plain)?;
-        Ok(encoder.finish()?)
+    /// Every file in `folder` or below it, in a fixed order.
+    fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut files = vec![];
+        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                files.push(entry.into_path());
+            }
+        }
+        Ok(files)
+    }
+
+    fn write(file: &Path, contents: &[u8]) -> Result<()> {
+        if let Some(folder) = file.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        Ok(fs::write(file, contents)?)
     }
 }

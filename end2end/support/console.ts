@@ -29,6 +29,11 @@ export class ConsoleCheck {
     this.allowed.push(/^Failed to load resource: net::ERR_/);
   }
 
+  /** Allows the complaints that match `pattern`. */
+  allow(pattern: RegExp): void {
+    this.allowed.push(pattern);
+  }
+
   unexpected(): string[] {
     return this.complaints.filter((text) => !this.allowed.some((pattern) => pattern.test(text)));
   }

@@ -88,6 +88,7 @@ testids! {
     TRAY_DISMISS "tray-dismiss",
     READ_ERROR "read-error",
     READ_RETRY "read-retry",
+    PAGE_NOT_LOADED "page-not-loaded",
     EXPORT_PROGRESS "export-progress",
 }
 
@@ -174,3 +175,7 @@ testids! {
     HOST_STANDINGS "host-standings",
     HOST_LEDGER "host-ledger",
 }
+
+/// `page-failed`, which only the server renders.
+#[cfg(feature = "ssr")]
+pub const PAGE_FAILED: &str = "page-failed";

@@ -3,6 +3,7 @@
 #[cfg(feature = "hydrate")]
 mod hydrate;
 mod layout;
+mod lazy;
 #[cfg(feature = "ssr")]
 pub(super) mod shell;
 mod tray;
@@ -16,7 +17,7 @@ use self::layout::Layout;
 use crate::api::Boot;
 use crate::ui::data::connection::provide_connection;
 use crate::ui::pages::{
-    flow, friends, history, host, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
+    friends, history, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
 };
 
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
@@ -44,8 +45,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />
                     <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
                     <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
-                    <Route path=path!("/flow") view=flow::Flow ssr=SsrMode::Async />
-                    <Route path=path!("/host") view=host::Host ssr=SsrMode::Async />
+                    <Route path=path!("/flow") view=lazy::flow ssr=SsrMode::Async />
+                    <Route path=path!("/host") view=lazy::host ssr=SsrMode::Async />
                 </FlatRoutes>
             </Layout>
         </Router>

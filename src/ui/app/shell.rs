@@ -4,7 +4,7 @@ use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
-use crate::ui::App;
+use crate::ui::{App, testid};
 
 const DESCRIPTION: &str =
     "A puzzle league: solve Binary, Sudoku and Nonogram puzzles, earn points and climb the leaderboard.";
@@ -19,30 +19,55 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
                 <meta name="description" content=DESCRIPTION />
                 <meta name="color-scheme" content="light dark" />
+                // iOS would turn a name that looks like a phone number into a link, and hydration would fail.
+                <meta name="format-detection" content="telephone=no, date=no, address=no, email=no" />
                 <link rel="stylesheet" href=format!("{assets}/style/main.css") />
                 // Paints nothing until then. A half-parsed grid has cells too wide, which would jump.
                 <link rel="expect" href="#page-end" blocking="render" />
                 <link rel="icon" type="image/svg+xml" href=format!("{assets}/favicon.svg") />
                 <AutoReload options />
-                <Hydration assets />
+                <StartScript assets />
                 <MetaTags />
             </head>
             <body>
+                <noscript><p class="page-failed">"Turn on JavaScript to play."</p></noscript>
                 <App />
+                <FailureNotice />
                 <div id="page-end" hidden></div>
             </body>
         </html>
     }
 }
 
-/// Starts the wasm once the page has been painted. Leptos's `HydrationScripts` would preload it, and on
-/// a slow connection the stylesheet would have to share the line with it.
+/// Takes the place of Leptos's `HydrationScripts`, which would download the wasm before the first paint, and
+/// say nothing if it failed. The script is inline, so that no download stands between a failure and its notice.
 #[component]
-fn Hydration(assets: String) -> impl IntoView {
-    let script = format!(
-        r#"import init, {{ hydrate }} from "{assets}/pkg/solveonce.js";
-const start = () => init({{ module_or_path: "{assets}/pkg/solveonce.wasm" }}).then(hydrate);
-window.requestIdleCallback ? requestIdleCallback(start, {{ timeout: 500 }}) : start();"#
-    );
-    view! { <script type="module" nonce=use_nonce()>{script}</script> }
+fn StartScript(assets: String) -> impl IntoView {
+    view! {
+        <script
+            type="module"
+            id="start"
+            data-glue=format!("{assets}/pkg/solveonce.js")
+            data-wasm=format!("{assets}/pkg/solveonce.wasm")
+            nonce=use_nonce()
+        >
+            {concat!(include_str!("translation.js"), include_str!("start.js"))}
+        </script>
+    }
+}
+
+/// What `start.js` shows if the wasm cannot start, or panics.
+#[component]
+fn FailureNotice() -> impl IntoView {
+    view! {
+        <template id="page-failed">
+            <div class="page-failed" role="alert" data-testid=testid::PAGE_FAILED>
+                <p>
+                    <strong>"This page is not working."</strong>
+                    " Check your connection and reload it. If that does not help, try a newer browser."
+                </p>
+                <a class="button primary" href="" rel="external">"Reload"</a>
+            </div>
+        </template>
+    }
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 pub fn PlayerName(name: String, display_name: String) -> impl IntoView {
     let unique = (name != display_name).then(|| view! { <small>"@"<bdi>{name}</bdi></small> });
     view! {
-        <span class="player-name">
+        <span class="player-name" translate="no">
             <bdi>{display_name}</bdi>
             " "
             {unique}

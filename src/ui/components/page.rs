@@ -4,6 +4,8 @@ use http::StatusCode;
 use leptos::prelude::*;
 use leptos_meta::Title;
 
+use crate::api::HOME;
+
 /// A page under its heading.
 #[component]
 pub fn Page(
@@ -26,6 +28,13 @@ pub fn Page(
         </div>
     }
     .into_any()
+}
+
+/// The way on from something that does not exist.
+#[component]
+pub fn GoToPuzzles() -> impl IntoView {
+    // External, so that the server can ask a visitor to sign in first.
+    view! { <a class="button primary" href=HOME rel="external">"Go to the puzzles"</a> }
 }
 
 /// Sets the status of the page that the server is rendering. In the browser it does nothing.

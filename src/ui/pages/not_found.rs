@@ -4,9 +4,8 @@ use http::StatusCode;
 use leptos::prelude::*;
 use leptos_meta::Title;
 
-use crate::api::HOME;
 use crate::ui::components::icon::{self, Icon};
-use crate::ui::components::page::set_status;
+use crate::ui::components::page::{GoToPuzzles, set_status};
 
 #[component]
 pub fn NotFound() -> impl IntoView {
@@ -17,8 +16,7 @@ pub fn NotFound() -> impl IntoView {
             <Icon path=icon::GRID />
             <h1>"There is no page here"</h1>
             <p>"The link may be mistyped, or out of date."</p>
-            // External, so that the server can ask a visitor to sign in first.
-            <a class="button primary" href=HOME rel="external">"Go to the puzzles"</a>
+            <GoToPuzzles />
         </div>
     }
 }

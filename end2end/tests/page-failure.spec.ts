@@ -1,0 +1,64 @@
+// A page that cannot work says so, and offers a way on.
+
+import type { Page } from "@playwright/test";
+import { expect, hydrated, test, visit } from "../support";
+import { holdBack } from "../support/mishaps";
+
+const PANIC = /panicked at|RuntimeError: unreachable|Unrecoverable hydration error/i;
+
+async function expectReloadToHelp(page: Page): Promise<void> {
+  const notice = page.getByTestId("page-failed");
+  await expect(notice).toContainText("This page is not working.");
+  await expect(notice).toBeInViewport();
+  await notice.getByRole("link", { name: "Reload" }).click();
+  await expect(notice).toHaveCount(0);
+  await hydrated(page);
+}
+
+for (const file of ["solveonce.wasm", "solveonce.js"]) {
+  test(`${file} does not arrive`, { tag: "@phone" }, async ({ player: { page }, consoleCheck }) => {
+    consoleCheck.allowNetworkErrors();
+    consoleCheck.allow(/Failed to fetch/);
+    await page.route(`**/${file}`, (route) => route.abort(), { times: 1 });
+    await page.goto("/play");
+    await expectReloadToHelp(page);
+  });
+}
+
+test("the browser cannot compile the wasm", async ({ page, consoleCheck }) => {
+  consoleCheck.allow(/CompileError/);
+  await page.route(/\.wasm$/, (route) => route.fulfill({ contentType: "application/wasm", body: "?" }), { times: 1 });
+  await page.goto("/");
+  await expectReloadToHelp(page);
+});
+
+test("hydration panics on a page that something else has changed", async ({ player: { page }, consoleCheck }) => {
+  consoleCheck.allow(PANIC);
+  consoleCheck.allow(/hydration error/);
+  const release = await holdBack(page, /\.wasm$/);
+  await page.goto("/play");
+  await page.getByTestId("balance").evaluate((balance) => (balance.innerHTML = "<mark>0</mark>"));
+  release();
+  await expectReloadToHelp(page);
+});
+
+test("the wasm panics later", async ({ player: { page }, consoleCheck }) => {
+  consoleCheck.allow(PANIC);
+  await visit(page, "/play");
+  // Leptos unwraps the result of this.
+  await page.evaluate(() => {
+    document.createElement = () => {
+      throw new Error("no more elements");
+    };
+  });
+  await page.getByRole("link", { name: "Rewards" }).click();
+  await expectReloadToHelp(page);
+});
+
+test("without JavaScript, the page says that it needs it", async ({ browser, baseURL }) => {
+  const context = await browser.newContext({ baseURL, javaScriptEnabled: false });
+  const page = await context.newPage();
+  await page.goto("/");
+  await expect(page.locator("noscript > p")).toBeVisible();
+  await context.close();
+});

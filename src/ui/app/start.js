@@ -1,0 +1,43 @@
+// Starts the wasm, and tells the player if it cannot start or has stopped. It has to be JS, since it
+// reports on the wasm. `shell.rs` puts it into every page, after `translation.js`.
+
+const { glue: gluePath, wasm: wasmPath } = document.getElementById("start").dataset;
+
+function showFailure() {
+  // An open dialog would keep the notice out of reach, and its buttons no longer work.
+  document.querySelectorAll("dialog[open]").forEach((dialog) => dialog.remove());
+  // This empties the template, so a second failure adds nothing.
+  document.body.prepend(document.getElementById("page-failed").content);
+}
+
+// A panic ends in a trap. An exception that passes through the wasm leaves it no more fit to go on.
+const isTrap = (error) => error instanceof WebAssembly.RuntimeError;
+addEventListener("error", ({ error }) => {
+  if (isTrap(error) || error?.stack?.includes(wasmPath)) showFailure();
+});
+addEventListener("unhandledrejection", ({ reason }) => {
+  if (isTrap(reason)) showFailure();
+});
+
+// Waiting for the first paint lets the stylesheet have a slow line to itself.
+const painted = new Promise((resolve) =>
+  window.requestIdleCallback ? requestIdleCallback(resolve, { timeout: 500 }) : resolve(),
+);
+
+async function start() {
+  const [app, wasm] = await Promise.all([import(gluePath), painted.then(() => fetch(wasmPath))]);
+  await app.default({ module_or_path: wasm });
+  await app.download_page();
+  // Hydration expects the body to hold exactly what the app has rendered.
+  document.querySelector("body > noscript").remove();
+  undoTranslation();
+  app.hydrate();
+}
+
+start().catch((error) => {
+  // Leaving the page also ends its downloads, which is no reason to alarm anyone.
+  setTimeout(() => {
+    console.error(error);
+    showFailure();
+  }, 1000);
+});
