@@ -1,6 +1,7 @@
 //! A player's own entries in the ledger.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::events::Topic;
 use super::{Get, Points, ReceiptId};
@@ -11,8 +12,11 @@ pub const HISTORY: &str = "/api/history";
 pub const MAX_LIMIT: usize = 1000;
 
 /// Why points moved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
     /// A solved puzzle.
     Reward,
@@ -27,19 +31,9 @@ pub enum EntryKind {
 }
 
 impl EntryKind {
-    /// Every kind.
-    pub const ALL: [Self; 5] =
-        [Self::Reward, Self::DailyBonus, Self::GiftSent, Self::GiftReceived, Self::Correction];
-
     /// The kind as it appears in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Reward => "reward",
-            Self::DailyBonus => "daily_bonus",
-            Self::GiftSent => "gift_sent",
-            Self::GiftReceived => "gift_received",
-            Self::Correction => "correction",
-        }
+        self.into()
     }
 
     /// What a player would call it.
@@ -61,7 +55,7 @@ impl EntryKind {
 
 /// One movement of points.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct HistoryEntry {
     /// Its place in the ledger.
     pub sequence: u64,
     /// Its receipt's id.
@@ -82,7 +76,7 @@ pub struct Entry {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Page {
     /// The entries.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<HistoryEntry>,
     /// The cursor of the next page, if there is one.
     pub next: Option<String>,
     /// How many entries match the filter, on all pages.

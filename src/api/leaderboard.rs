@@ -9,8 +9,9 @@ use super::{Get, Points};
 pub const LEADERBOARD: &str = "/api/leaderboard";
 
 /// Who is compared, and over what time.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Board {
     /// Everyone, since Monday in the league's time zone.
     Week,
@@ -27,11 +28,7 @@ impl Board {
 
     /// The board as it appears in a query.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Week => "week",
-            Self::All => "all",
-            Self::Friends => "friends",
-        }
+        self.into()
     }
 }
 

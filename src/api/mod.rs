@@ -16,6 +16,7 @@ mod id;
 pub mod leaderboard;
 pub mod me;
 mod operation;
+mod points;
 pub mod progress;
 pub mod puzzles;
 pub mod rewards;
@@ -26,15 +27,13 @@ pub use endpoint::{Done, Get, Write, with_query};
 pub use error::{ApiError, ErrorCode};
 pub use id::{FriendshipId, InvalidId, PuzzleId, ReceiptId, RewardId, UserId};
 pub use operation::Operation;
+pub use points::Points;
 
 /// The route that tells what became of the caller's request with a key.
 pub const REQUEST: &str = "/api/requests/{id}";
 
 /// The page on which a player lands when no other is asked for.
 pub const HOME: &str = "/play";
-
-/// A whole number of points; negative where they leave an account.
-pub type Points = i64;
 
 /// Proof of one entry in the ledger.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::endpoint::fill;
 use super::events::Topic;
 use super::rewards::Reward;
-use super::{Done, Get, Operation, Points, PuzzleId, Write};
+use super::{Done, Get, Operation, Points, PuzzleId, RewardId, Write};
 use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
 
 /// The route of [`overview`].
@@ -54,6 +54,10 @@ pub struct IssuedPuzzle {
     pub hints: u32,
     /// What solving it now would earn, after hints and with the streak.
     pub points: Points,
+    /// The id that its reward has, or will have.
+    pub reward_id: RewardId,
+    /// Whether the player has put it aside.
+    pub skipped: bool,
     /// Present once the player has solved it.
     pub solved: Option<Solved>,
 }
@@ -75,6 +79,8 @@ pub struct Solved {
     pub reward: Reward,
     /// Whether the reward has been paid.
     pub claimed: bool,
+    /// The time from when the player was first sent the grid until the right answer arrived, if it is known.
+    pub seconds: Option<u32>,
 }
 
 /// What there is to play.

@@ -24,6 +24,8 @@ mod rules;
 mod sudoku;
 
 #[cfg(not(target_arch = "wasm32"))]
+mod packed;
+#[cfg(not(target_arch = "wasm32"))]
 mod sheet;
 #[cfg(not(target_arch = "wasm32"))]
 mod solver;
@@ -36,6 +38,8 @@ pub use grid::{Cell, place, write_cells};
 pub use judge::{Fault, Judgement, Malformed};
 pub use kind::{Difficulty, Kind};
 pub use nonogram::ClueState;
+#[cfg(not(target_arch = "wasm32"))]
+pub use packed::NotPacked;
 pub use rules::{Entry, Hint, Rules};
 #[cfg(not(target_arch = "wasm32"))]
 pub use solver::{Generated, Solver, generate};

@@ -1,47 +1,17 @@
-//! The server: one module per feature, each with its routes and its Redis access.
+//! The server, in five layers. Each imports only those below it.
 //!
-//! `routes` lists the routes and `windows` their dedup policies. `store::keys` lists the data.
+//! | Layer | Holds |
+//! |---|---|
+//! | `app` | The command line, start-up and shutdown, the list of features, pages and assets |
+//! | `features` | One folder for each thing that a user does, with its routes, scripts and keys |
+//! | `web` | What every request meets: guards, limits, extractors, the signed-in caller |
+//! | `league` | What features share: the ledger, rewards, boards, players and the calendar |
+//! | `store` | Redis: the connection, keys, scripts, backups, migrations and the private server |
 
-// Starting and stopping.
-mod address;
-mod cli;
-mod listener;
-mod serve;
-mod settings;
-mod state;
-mod telemetry;
-
-// What requests pass through.
-mod assets;
-mod error;
-mod extract;
-mod guards;
-mod pages;
-mod routes;
-mod sessions;
-mod windows;
-
-// Features.
-mod accounts;
-mod backup;
-mod flow;
-mod friends;
-mod history;
-mod host;
-mod leaderboard;
-mod profile;
-mod puzzles;
-mod rewards;
-mod transactions;
-
-// What features stand on.
+mod app;
+mod features;
 mod league;
-mod ledger;
-mod name;
-mod players;
-mod secret;
 mod store;
-mod summary;
-mod workers;
+mod web;
 
-pub use cli::run;
+pub use app::run;

@@ -29,7 +29,7 @@ pub(super) fn clock(seconds: u64) -> String {
 
 /// `1 point`, `25 points`.
 pub(super) fn points(points: Points) -> String {
-    format!("{points} {}", if points.unsigned_abs() == 1 { "point" } else { "points" })
+    format!("{points} {}", if points.0.unsigned_abs() == 1 { "point" } else { "points" })
 }
 
 /// `1 day`, `3 days`.
@@ -39,7 +39,7 @@ pub(super) fn days(days: u32) -> String {
 
 /// `+25`, or `−25` with a true minus sign.
 pub(super) fn change(points: Points) -> String {
-    format!("{}{}", if points < 0 { '−' } else { '+' }, points.unsigned_abs())
+    format!("{}{}", if points < Points::ZERO { '−' } else { '+' }, points.0.unsigned_abs())
 }
 
 #[cfg(test)]
@@ -66,6 +66,7 @@ mod tests {
 
     #[test]
     fn amounts_have_their_sign_and_number() {
-        assert_eq!([points(1), points(0), change(25), change(-3)], ["1 point", "0 points", "+25", "−3"]);
+        assert_eq!([1, 0].map(Points).map(points), ["1 point", "0 points"]);
+        assert_eq!([25, -3].map(Points).map(change), ["+25", "−3"]);
     }
 }

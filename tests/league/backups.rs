@@ -126,7 +126,7 @@ async fn a_file_that_is_not_a_whole_backup_changes_nothing() {
         (flipped(good.len() - 6), "is damaged"),
         (good.repeat(2), "something follows its end"),
         (gzip(lines.strip_suffix("\"end\"\n").unwrap()), "cut off"),
-        (gzip(&lines.replace("\"solveonce_backup\":1", "\"solveonce_backup\":2")), "from a newer SolveOnce"),
+        (gzip(&lines.replace("\"solveonce_backup\":2", "\"solveonce_backup\":3")), "from a newer SolveOnce"),
     ] {
         fs::write(&file, bytes).unwrap();
         target.run(&["restore", &file]).await.refused(words);

@@ -60,21 +60,63 @@ async fn check_finds_whatever_does_not_follow_from_the_ledger() {
     let account = format!("solveonce:account:{}", ada.id);
     let entries: Vec<(String, Vec<String>)> = app.query(&["XRANGE", "solveonce:ledger", "-", "+"]).await;
     let (gift, claim) = (&entries[3], &entries[4]);
-    let [sixth, seventh] = ["-6", "-7"].map(|sequence| claim.0.replace("-5", sequence));
+    let mut repeat = vec!["XADD", "solveonce:ledger", "0-6"];
+    repeat.extend(claim.1.iter().map(String::as_str));
 
     for (tampering, finding) in [
         (vec!["HINCRBY", &account, "balance", "1"], "has balance 23, but the ledger gives 22"),
-        (vec!["HINCRBY", &account, "score", "1"], "has score 26, but the ledger gives 25"),
+        (vec!["HINCRBY", &account, "score:all", "1"], "has score 26, but the ledger gives 25"),
         (vec!["ZINCRBY", "solveonce:board:all", "2", &ada.id], "has all-time standing 27"),
-        (
-            vec!["XADD", "solveonce:ledger", &sixth, "posting", &claim.1[1], "balance", "32"],
-            "entry 6 pays a second time",
-        ),
+        (repeat, "entry 6 pays a second time"),
         (vec!["XDEL", "solveonce:ledger", &gift.0], "gifts sent and received differ by 3"),
-        (vec!["XADD", "solveonce:ledger", &seventh, "posting", "{", "balance", "0"], "ledger entry"),
+        (vec!["XADD", "solveonce:ledger", "0-7", "id", "{", "balance", "0"], "ledger entry"),
     ] {
         app.query::<()>(&tampering).await;
         let ran = app.run(&["check"]).await;
         assert!(!ran.status.success() && ran.stderr.contains(finding), "{finding:?} in {ran:?}");
     }
+}
+
+#[tokio::test]
+async fn check_misses_the_loss_of_no_index() {
+    let (app, ada) = league_with_history().await;
+    ada.befriend(&app.sign_in("Bob").await).await.ok();
+    ada.earn_reward().await;
+    ada.call("POST", &format!("/api/puzzles/{}/skip", text(&ada.next_puzzle().await["id"]))).await.ok();
+    ada.next_puzzle().await;
+
+    let of_ada = ["account", "causes", "friends", "open", "skipped", "unclaimed"]
+        .map(|key| format!("{key}:{}", ada.id));
+    let others =
+        ["names", "lookalikes", "directory", "board:week:*", "history:*:gift_sent"].map(String::from);
+    for pattern in of_ada.into_iter().chain(others) {
+        let [key] = app.query::<[String; 1]>(&["KEYS", &format!("solveonce:{pattern}")]).await;
+        app.query::<()>(&["RENAME", &key, "elsewhere"]).await;
+        assert!(!app.run(&["check"]).await.status.success(), "{key} is not checked");
+        app.query::<()>(&["RENAME", "elsewhere", &key]).await;
+    }
+    app.run(&["check"]).await.ok();
+}
+
+#[tokio::test]
+async fn check_finds_a_paid_reward_that_is_listed_again_and_a_key_that_is_not_declared() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let reward = ada.earn_reward().await;
+    ada.claim(&reward).await.ok();
+    app.query::<()>(&["ZADD", &format!("solveonce:unclaimed:{}", ada.id), "1", text(&reward["id"])]).await;
+    app.query::<()>(&["SET", "solveonce:medals", "1"]).await;
+
+    let report = app.run(&["check"]).await.stderr;
+    assert!(report.contains(&format!("should not have {}", reward["id"])), "{report}");
+    assert!(report.contains("\"solveonce:medals\" is not a key that SolveOnce declares"), "{report}");
+}
+
+#[tokio::test]
+async fn a_record_that_cannot_be_read_is_an_error_and_not_a_default() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    app.query::<()>(&["HSET", &format!("solveonce:user:{}", ada.id), "banned", "yes"]).await;
+    ada.get("/api/me").await.refused(500, "internal");
+    assert!(app.logs().contains("the stored field `banned` is not valid"));
 }

@@ -191,7 +191,7 @@ async fn instances_can_share_a_port() {
 async fn data_of_a_newer_format_is_refused_untouched() {
     let mut app = TestApp::start().await;
     let ada = app.player("Ada").await;
-    app.query::<()>(&["HSET", "solveonce:league", "format", "2"]).await;
+    app.query::<()>(&["HSET", "solveonce:league", "format", "3"]).await;
     let before = app.snapshot().await;
 
     ada.post("/api/daily-bonus", json!({})).await.refused(503, "unavailable");

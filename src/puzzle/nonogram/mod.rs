@@ -84,6 +84,13 @@ pub enum ClueState {
     Broken,
 }
 
+/// Gives a puzzle the clues of `solution`.
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn add_clues(puzzle: &mut Puzzle, solution: &[Cell]) {
+    puzzle.rows = Line::all(puzzle.size).map(|line| runs(line.marks(solution).of[1])).collect();
+    puzzle.columns = puzzle.rows.split_off(puzzle.size);
+}
+
 impl Puzzle {
     /// The state of each row's clue, then each column's. Empty for a kind without clues.
     pub fn clue_states(&self, cells: &[Cell]) -> Vec<ClueState> {

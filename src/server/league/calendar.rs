@@ -1,26 +1,43 @@
 //! League days and weeks, which follow the league's time zone.
 
+use std::sync::LazyLock;
+
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 use jiff::{Timestamp, ToSpan};
+
+/// The zones that the binary carries. The system's are not used, since machines differ in which they have.
+static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
+/// The database's placeholder, which is nobody's time.
+const NO_ZONE: &str = "Factory";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Calendar(TimeZone);
 
 impl Calendar {
-    pub const UTC: Self = Self(TimeZone::UTC);
-
     pub fn named(time_zone: &str) -> Option<Self> {
-        TimeZone::get(time_zone).ok().filter(|zone| !zone.is_unknown()).map(Self)
+        let zone = ZONES.get(time_zone).ok()?;
+        (!zone.is_unknown() && zone.iana_name() != Some(NO_ZONE)).then_some(Self(zone))
+    }
+
+    /// The machine's own zone, or UTC if that has no name.
+    pub fn of_this_machine() -> Self {
+        let by_variable = std::env::var("TZ").ok().and_then(|name| Self::named(&name));
+        let by_system = || Self::named(TimeZone::system().iana_name()?);
+        by_variable.or_else(by_system).unwrap_or(Self(TimeZone::UTC))
+    }
+
+    /// Every name that [`Self::named`] takes, in order.
+    pub fn names() -> Vec<String> {
+        let mut names: Vec<String> = ZONES.available().map(|name| name.to_string()).collect();
+        names.retain(|name| name != NO_ZONE);
+        names.sort_unstable();
+        names
     }
 
     /// The time zone's name, in its proper case.
     pub fn name(&self) -> &str {
         self.0.iana_name().unwrap_or("UTC")
-    }
-
-    pub fn today(&self) -> Date {
-        self.date_at(Timestamp::now())
     }
 
     pub fn date_at(&self, time: Timestamp) -> Date {

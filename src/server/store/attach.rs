@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 
 use super::Store;
 use super::private::{DataFolder, PrivateRedis};
-use crate::server::settings::DataSettings;
+use super::settings::DataSettings;
 
 const LOADING_POLL: Duration = Duration::from_millis(100);
 

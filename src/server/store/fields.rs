@@ -1,11 +1,12 @@
-//! A Redis hash, read field by field.
+//! A Redis hash, from which a record's type reads its fields.
 
 use std::collections::HashMap;
 use std::str::FromStr;
 
+use anyhow::{Context, anyhow};
 use redis::{FromRedisValue, ParsingError, Value};
 
-/// The fields of a hash. An absent field reads as its type's default, so none needs initialising.
+/// The fields of a hash. A value that cannot be read is an error, never a default.
 #[derive(Debug, Default)]
 pub(crate) struct Fields(pub HashMap<String, String>);
 
@@ -14,12 +15,23 @@ impl Fields {
         self.0.is_empty()
     }
 
-    pub fn optional<T: FromStr>(&self, name: &str) -> Option<T> {
-        self.0.get(name)?.parse().ok()
+    pub fn required<T: FromStr>(&self, name: &str) -> anyhow::Result<T> {
+        self.optional(name)?.with_context(|| format!("the stored field `{name}` is missing"))
     }
 
-    pub fn get<T: FromStr + Default>(&self, name: &str) -> T {
-        self.optional(name).unwrap_or_default()
+    pub fn optional<T: FromStr>(&self, name: &str) -> anyhow::Result<Option<T>> {
+        let parsed = self.0.get(name).map(|text| text.parse()).transpose();
+        parsed.map_err(|_| anyhow!("the stored field `{name}` is not valid"))
+    }
+
+    /// A field that is stored only while it is true.
+    pub fn flag(&self, name: &str) -> anyhow::Result<bool> {
+        Ok(self.optional(name)?.unwrap_or(false))
+    }
+
+    /// A field that `HINCRBY` creates when it first counts.
+    pub fn counter(&self, name: &str) -> anyhow::Result<u64> {
+        Ok(self.optional(name)?.unwrap_or(0))
     }
 }
 

@@ -1,5 +1,6 @@
 -- Every script starts with this.
 
+-- The fields of the script's Rust type. One that is `None` there is nil here.
 local args = cjson.decode(ARGV[1])
 for name, value in pairs(args) do
   if value == cjson.null then
@@ -7,9 +8,9 @@ for name, value in pairs(args) do
   end
 end
 
--- keys.rs lists the keys and what they hold.
+-- The name of one key in a declared family, as in `key(USER, id)`.
 local function key(...)
-  return 'solveonce:' .. table.concat({ ... }, ':')
+  return table.concat({ ... }, ':')
 end
 
 -- The reply that becomes the API error with this code.
@@ -17,7 +18,14 @@ local function refuse(code)
   return redis.error_reply('REFUSED ' .. code)
 end
 
+-- The number in a field that `HINCRBY` creates when it first counts.
 local function number(hash, field)
   return tonumber(redis.call('HGET', hash, field)) or 0
 end
 
+-- The league's time in milliseconds. It is Redis's, so that every instance agrees.
+local function now()
+  local seconds, microseconds = unpack(redis.call('TIME'))
+  local offset = tonumber(redis.call('GET', CLOCK_OFFSET)) or 0
+  return seconds * 1000 + math.floor(microseconds / 1000) + offset
+end

@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Store;
-use crate::server::secret;
+use super::secret;
 
 const PROGRAMS: [&str; 2] = ["redis-server", "valkey-server"];
 const POLL: Duration = Duration::from_millis(20);

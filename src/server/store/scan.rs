@@ -1,10 +1,20 @@
-//! Walking over keys without holding Redis up.
+//! Reading any number of keys, of any size, in steps so short that they hold no other client up.
 
-use redis::RedisResult;
+use std::collections::HashMap;
+
+use redis::{Cmd, RedisResult};
 
 use super::Store;
+use super::key::{Key, PREFIX, Shape};
 
 const COUNT: usize = 2000;
+const FIELDS_PER_STEP: usize = 200;
+const ENTRIES_PER_STEP: usize = 1000;
+
+/// Some fields of a hash, or members of a sorted set, and the name of that key.
+pub(crate) type Piece = (String, HashMap<String, String>);
+/// The id of a stream's entry, and its field names and values in turn.
+pub(crate) type StreamEntry = (String, Vec<String>);
 
 /// A walk that finds every key that exists throughout it, some perhaps twice.
 pub(crate) struct Scan<'a> {
@@ -16,6 +26,91 @@ pub(crate) struct Scan<'a> {
 impl Store {
     pub fn scan(&self, pattern: &str) -> Scan<'_> {
         Scan { store: self, pattern: pattern.to_owned(), cursor: Some(0) }
+    }
+
+    /// Starts to read a key, or a whole family, of hashes or of sorted sets.
+    pub fn walk(&self, key: &Key, shape: Shape) -> Walk<'_> {
+        let command = if shape == Shape::SortedSet { "ZSCAN" } else { "HSCAN" };
+        let mut walk = Walk { command, names: self.scan(&key.of("*")), unfinished: Vec::new() };
+        if !key.is_family() {
+            walk.names.cursor = None;
+            walk.unfinished.push((key.name(), 0));
+        }
+        walk
+    }
+
+    /// Starts to read a stream, up to the entry that is its last now.
+    pub async fn read_stream(&self, key: &Key) -> RedisResult<StreamReader<'_>> {
+        let last: Vec<StreamEntry> = self.query(&Cmd::xrevrange_count(key.name(), "+", "-", 1)).await?;
+        let end = last.into_iter().next().map(|(id, _)| id);
+        Ok(StreamReader { store: self, name: key.name(), start: "-".into(), end })
+    }
+
+    /// Deletes those of the league's keys whose names are `unwanted`.
+    pub async fn delete_keys(&self, unwanted: impl Fn(&str) -> bool) -> RedisResult<()> {
+        let mut scan = self.scan(&format!("{PREFIX}*"));
+        while let Some(mut names) = scan.next().await? {
+            names.retain(|name| unwanted(name));
+            if !names.is_empty() {
+                self.query::<()>(&Cmd::unlink(names)).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Finds every field that exists throughout the walk, some perhaps twice.
+pub(crate) struct Walk<'a> {
+    command: &'static str,
+    names: Scan<'a>,
+    /// The keys that are being read, each with its cursor.
+    unfinished: Vec<(String, u64)>,
+}
+
+impl Walk<'_> {
+    /// Some more pieces, perhaps none; `None` at the end.
+    pub async fn next(&mut self) -> RedisResult<Option<Vec<Piece>>> {
+        if self.unfinished.is_empty() {
+            let Some(names) = self.names.next().await? else { return Ok(None) };
+            self.unfinished = names.into_iter().map(|name| (name, 0)).collect();
+        }
+        let mut pipeline = redis::pipe();
+        for (name, cursor) in &self.unfinished {
+            pipeline.cmd(self.command).arg((name, cursor, "COUNT", FIELDS_PER_STEP));
+        }
+        let replies: Vec<(u64, HashMap<String, String>)> = self.names.store.batch(&pipeline).await?;
+
+        let mut pieces = Vec::new();
+        for ((name, cursor), (next_cursor, fields)) in self.unfinished.iter_mut().zip(replies) {
+            *cursor = next_cursor;
+            if !fields.is_empty() {
+                pieces.push((name.clone(), fields));
+            }
+        }
+        self.unfinished.retain(|(_, cursor)| *cursor != 0);
+        Ok(Some(pieces))
+    }
+}
+
+pub(crate) struct StreamReader<'a> {
+    store: &'a Store,
+    name: String,
+    start: String,
+    /// `None` once there is nothing more to read.
+    end: Option<String>,
+}
+
+impl StreamReader<'_> {
+    /// Some more entries; `None` at the end.
+    pub async fn next(&mut self) -> RedisResult<Option<Vec<StreamEntry>>> {
+        let Some(end) = &self.end else { return Ok(None) };
+        let range = Cmd::xrange_count(&self.name, &self.start, end, ENTRIES_PER_STEP);
+        let entries: Vec<StreamEntry> = self.store.query(&range).await?;
+        match entries.last() {
+            Some((id, _)) if id != end => self.start = format!("({id}"),
+            _ => self.end = None,
+        }
+        Ok(Some(entries))
     }
 }
 

@@ -77,7 +77,7 @@ fn Account() -> impl IntoView {
                 <span class="badge number" title="Your balance">
                     <Icon path=icon::STAR />
                     <span class="visually-hidden">"Balance "</span>
-                    <span data-testid=testid::BALANCE>{move || me.value().map(|me| me.balance)}</span>
+                    <span data-testid=testid::BALANCE>{move || me.value().map(|me| me.balance.0)}</span>
                 </span>
                 {move || is_host.get().then(|| icon_link("/host", "Host", icon::SLIDERS))}
             </Transition>

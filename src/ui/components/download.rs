@@ -88,8 +88,8 @@ async fn read_all(filter: &Filter, progress: RwSignal<Progress>) -> Result<(Vec<
                 entry.at.into(),
                 player.as_str().into(),
                 entry.kind.as_str().into(),
-                entry.points.into(),
-                entry.balance.into(),
+                entry.points.0.into(),
+                entry.balance.0.into(),
                 entry.note.into(),
                 entry.id.to_string().into(),
             ]);

@@ -29,7 +29,7 @@ impl AuthWrite {
 
     /// Starts with the refusal of a form post, if `code` names one.
     pub fn after_form_post(code: &str) -> Self {
-        let refusal = ErrorCode::from_name(code).map(|code| Progress::Failed(code.message().into()));
+        let refusal = code.parse::<ErrorCode>().ok().map(|code| Progress::Failed(code.message().into()));
         Self(RwSignal::new(refusal.unwrap_or(Progress::Idle)))
     }
 

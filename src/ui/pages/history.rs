@@ -3,8 +3,9 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
+use strum::VariantArray;
 
-use crate::api::history::{self, Entry, EntryKind, Filter};
+use crate::api::history::{self, EntryKind, Filter, HistoryEntry};
 use crate::api::with_query;
 use crate::ui::components::download::ExportButton;
 use crate::ui::components::empty::Empty;
@@ -59,7 +60,7 @@ fn Filters(
 ) -> impl IntoView {
     // The inputs follow the back button too.
     Effect::watch(move || filter.track(), move |_, _, _| form::reset(node_ref), false);
-    let kinds = EntryKind::ALL.map(|kind| (kind.as_str(), kind.label()));
+    let kinds = EntryKind::VARIANTS.iter().map(|kind| (kind.as_str(), kind.label()));
     let options =
         [("", "Everything")].into_iter().chain(kinds).map(|(kind, label)| (kind.into(), label.into()));
     let part = move |read: fn(Filter) -> String| Signal::derive(move || read(filter.get()));
@@ -105,8 +106,8 @@ fn Entries(page: history::Page, filter: Filter, is_first: bool) -> impl IntoView
     .into_any()
 }
 
-fn table(entries: Vec<Entry>) -> AnyView {
-    let row = |entry: Entry| {
+fn table(entries: Vec<HistoryEntry>) -> AnyView {
+    let row = |entry: HistoryEntry| {
         let what = match entry.kind {
             EntryKind::Reward => "",
             EntryKind::DailyBonus => "Daily bonus for ",
@@ -123,8 +124,8 @@ fn table(entries: Vec<Entry>) -> AnyView {
                     <bdi>{note}</bdi>
                     <time datetime=entry.at>{when}</time>
                 </td>
-                <td class="number change" data-gain={entry.points > 0}>{format::change(entry.points)}</td>
-                <td class="number muted">{entry.balance}</td>
+                <td class="number change" data-gain={entry.points.0 > 0}>{format::change(entry.points)}</td>
+                <td class="number muted">{entry.balance.0}</td>
             </tr>
         }
     };

@@ -48,7 +48,7 @@ fn Boards(chosen: Memo<Board>) -> impl IntoView {
 }
 
 fn table(rows: Vec<Row>) -> AnyView {
-    if rows.len() <= 1 && rows.iter().all(|row| row.score == 0) {
+    if rows.len() <= 1 && rows.iter().all(|row| row.score.0 == 0) {
         let advice = "Solve a puzzle and claim its points to take the lead.";
         return view! { <Empty icon=icon::PODIUM title="No points on this board yet" advice play=true /> }
             .into_any();
@@ -56,14 +56,14 @@ fn table(rows: Vec<Row>) -> AnyView {
     let row = |Row { rank, name, display_name, score, you }| {
         view! {
             <tr data-testid=testid::LEADERBOARD_ROW aria-current=you.then_some("true")>
-                <td class="number"><span class="rank" data-podium={rank <= 3 && score > 0}>{rank}</span></td>
+                <td class="number"><span class="rank" data-podium={rank <= 3 && score.0 > 0}>{rank}</span></td>
                 <td>
                     <div class="player-line">
                         <PlayerName name display_name />
                         {you.then(|| view! { <span class="badge">"You"</span> })}
                     </div>
                 </td>
-                <td class="number"><strong>{score}</strong></td>
+                <td class="number"><strong>{score.0}</strong></td>
             </tr>
         }
     };

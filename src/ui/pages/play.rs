@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::next::{NextLink, Opener, puzzle_name, puzzle_url};
+use crate::api::Points;
 use crate::api::puzzles::{self, Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::board::{Emblem, Saved};
@@ -90,7 +91,7 @@ fn KindCard(kind: Kind) -> impl IntoView {
             <NextLink opener kind difficulty class="button level" testid>
                 {difficulty.title()}
                 <span class="visually-hidden">" "{kind.title()}", "</span>
-                <small>{format::points(difficulty.points().into())}</small>
+                <small>{format::points(Points(difficulty.points().into()))}</small>
             </NextLink>
         }
     };

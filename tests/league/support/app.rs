@@ -8,7 +8,7 @@ use redis::FromRedisValue;
 use tempfile::TempDir;
 
 use super::process::{Process, Ran};
-use super::{Player, Redis, utc_hour};
+use super::{Player, Redis, twice, utc_hour};
 
 /// Where each instance listens at present; `None` while it is down.
 pub(super) type Addresses = Arc<Mutex<Vec<Option<String>>>>;
@@ -71,7 +71,10 @@ impl Setup {
         // A league takes the machine's time zone. In this one it is noon, so no test meets midnight.
         app.set_env("TZ", &format!("Etc/GMT{:+}", utc_hour() - 12));
         app.set_env("DATA_DIR", data_dir.to_str().unwrap());
-        app.env.extend(app.redis.as_ref().map(|redis| ("REDIS_URL".into(), redis.url())));
+        if let Some(redis) = &app.redis {
+            let url = if twice::is_wanted() { twice::start(redis.port()).await } else { redis.url() };
+            app.set_env("REDIS_URL", &url);
+        }
         app.env.extend(self.env);
         app
     }
@@ -192,6 +195,12 @@ impl TestApp {
         query(&self.redis_url(), words).await
     }
 
+    /// Sets the league's clock, which then runs on from `time`.
+    pub async fn set_clock(&self, time: &str) {
+        let offset = time.parse::<jiff::Timestamp>().unwrap().duration_since(jiff::Timestamp::now());
+        self.query::<()>(&["SET", "solveonce:clock-offset", &offset.as_millis().to_string()]).await;
+    }
+
     /// Every key of the league's Redis, with its content.
     pub async fn snapshot(&self) -> BTreeMap<String, String> {
         let mut snapshot = BTreeMap::new();
@@ -201,6 +210,7 @@ impl TestApp {
                 "zset" => {
                     self.query::<Vec<String>>(&["ZRANGE", &key, "0", "-1", "WITHSCORES"]).await.join(" ")
                 }
+                "list" => self.query::<Vec<String>>(&["LRANGE", &key, "0", "-1"]).await.join(" "),
                 "stream" => format!("{:?}", self.query::<redis::Value>(&["XRANGE", &key, "-", "+"]).await),
                 _ => String::from_utf8_lossy(&self.query::<Vec<u8>>(&["GET", &key]).await).into(),
             };

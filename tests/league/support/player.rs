@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use http::HeaderMap;
 use serde_json::{Value, json};
+use solveonce::puzzle::Generated;
 
 use super::app::{self, Addresses};
 use super::{Call, PATIENCE, TestApp, text};
@@ -94,9 +95,16 @@ impl Player {
 
     /// Looks a puzzle's solution up in Redis.
     pub async fn solution(&self, puzzle: &Value) -> String {
-        let stored: String =
-            app::query(&self.redis_url, &["HGET", "solveonce:puzzles", text(&puzzle["id"])]).await;
-        text(&serde_json::from_str::<Value>(&stored).unwrap()["solution"]).into()
+        let id = text(&puzzle["id"]);
+        let read = async |key: &str| app::query::<Option<String>>(&self.redis_url, &["HGET", key, id]).await;
+        let packed = match read("solveonce:shared-puzzles").await {
+            Some(shared) => shared,
+            None => {
+                let record = read(&format!("solveonce:plays:{}", self.id)).await.unwrap();
+                text(&serde_json::from_str::<Value>(&record).unwrap()["puzzle"]).into()
+            }
+        };
+        Generated::unpack(&packed).unwrap().solution
     }
 
     pub fn submit(&self, puzzle: &Value, answer: &str) -> Call {

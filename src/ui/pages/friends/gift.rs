@@ -115,8 +115,12 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
 
 /// Refuses early what the server would refuse, so that nobody confirms a gift in vain.
 async fn prepare(fields: &Fields) -> Result<Draft, ApiError> {
-    let amount =
-        fields.text("amount").parse().ok().filter(|amount| *amount > 0).ok_or(ErrorCode::InvalidAmount)?;
+    let amount = fields
+        .text("amount")
+        .parse()
+        .ok()
+        .filter(|amount| *amount > Points::ZERO)
+        .ok_or(ErrorCode::InvalidAmount)?;
     let recipient = fetch(gifts::recipient(&fields.text("to"))).await?;
     // Read afresh, since a gift may have arrived while the page was open.
     let me::Me { name, balance, .. } = fetch(me::get()).await?;

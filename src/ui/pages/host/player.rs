@@ -70,7 +70,7 @@ fn Correct(player: Memo<Player>) -> impl IntoView {
     write.on_saved(move |_| form::reset(node_ref));
     let correct = move |fields: Fields| {
         // The server refuses zero, and says what it takes.
-        let points = fields.text("points").parse().unwrap_or(0);
+        let points = fields.text("points").parse().unwrap_or_default();
         let correction = Correction { points, reason: fields.text("reason") };
         let Player { id, name, .. } = player.get_untracked();
         let change = format!("{} for {name}", format::change(points));

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use crate::api::Points;
 use crate::api::me::ChartDay;
 use crate::ui::components::empty::Empty;
 use crate::ui::components::icon;
@@ -11,7 +10,7 @@ use crate::ui::testid;
 
 #[component]
 pub(super) fn ScoreChart(days: Vec<ChartDay>) -> impl IntoView {
-    let best = days.iter().map(|day| day.score).max().unwrap_or(0);
+    let best = days.iter().map(|day| day.score.0).max().unwrap_or(0);
     let (Some(first), Some(last), 1..) = (days.first(), days.last(), best) else {
         let advice = "Claim your first points, and your score is drawn here day by day.";
         return view! { <Empty icon=icon::PODIUM title="No points yet" advice /> }.into_any();
@@ -35,14 +34,14 @@ pub(super) fn ScoreChart(days: Vec<ChartDay>) -> impl IntoView {
 }
 
 /// The least round number that holds `best` and has a round half.
-fn scale_top(best: Points) -> Points {
+fn scale_top(best: i64) -> i64 {
     let mut tops = (0..17).flat_map(|power| [10, 20, 30, 40, 60, 80].map(|top| top * 10_i64.pow(power)));
     tops.find(|top| *top >= best).unwrap_or(best)
 }
 
-fn line(days: &[ChartDay], top: Points) -> String {
+fn line(days: &[ChartDay], top: i64) -> String {
     let step = |(x, day): (usize, &ChartDay)| {
-        format!("{}{x} {}", if x == 0 { 'M' } else { 'L' }, top - day.score.max(0))
+        format!("{}{x} {}", if x == 0 { 'M' } else { 'L' }, top - day.score.0.max(0))
     };
     days.iter().enumerate().map(step).collect()
 }
@@ -50,6 +49,7 @@ fn line(days: &[ChartDay], top: Points) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::api::Points;
 
     #[test]
     fn the_scale_ends_at_the_next_round_number() {
@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn the_line_rises_with_the_score_and_stays_above_the_axis() {
-        let days = [-5, 5, 20].map(|score| ChartDay { date: String::new(), score });
+        let days = [-5, 5, 20].map(Points).map(|score| ChartDay { date: String::new(), score });
         assert_eq!(line(&days, 20), "M0 20L1 15L2 0");
     }
 }

@@ -105,7 +105,7 @@ fn follow_solve(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes) -> Memo<
     writes.submit.on_saved(move |Verdict { reward, .. }| {
         // If the grid was changed while the answer was on its way, only the server knows that answer.
         if let Some(reward) = reward.filter(|_| game.is_right()) {
-            accepted.set(Some(Solved { answer: game.answer(), reward, claimed: false }));
+            accepted.set(Some(Solved { answer: game.answer(), reward, claimed: false, seconds: None }));
         }
     });
     let solved = Memo::new(move |_| issued.read().solved.clone().or_else(|| accepted.get()));

@@ -1,0 +1,45 @@
+//! The list of features. The routes and the schema both follow from it.
+
+use crate::server::features::{
+    accounts, boards, flow, friends, gifts, history, hosting, profile, puzzles, requests, rewards,
+};
+use crate::server::league;
+use crate::server::store::Schema;
+use crate::server::web::{Feature, sessions};
+
+/// A backup reads the features' records in this order, so a feature comes before those whose records it
+/// refers to.
+pub(super) static FEATURES: &[&Feature] = &[
+    &accounts::FEATURE,
+    &boards::FEATURE,
+    &flow::FEATURE,
+    &friends::FEATURE,
+    &gifts::FEATURE,
+    &history::FEATURE,
+    &hosting::FEATURE,
+    &profile::FEATURE,
+    &puzzles::FEATURE,
+    &requests::FEATURE,
+    &rewards::FEATURE,
+];
+
+pub(super) fn schema() -> Schema {
+    let keys = FEATURES.iter().map(|feature| feature.keys).chain([&sessions::KEYS, &league::keys::KEYS]);
+    Schema::new(keys, FEATURES.iter().filter_map(|feature| feature.on_account_deletion).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_keys_share_a_name_in_redis_or_in_lua() {
+        let keys: Vec<_> = schema().keys().collect();
+        for (index, key) in keys.iter().enumerate() {
+            for earlier in &keys[..index] {
+                assert_ne!(key.name(), earlier.name());
+                assert_ne!(key.lua_name, earlier.lua_name);
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The command line, start-up and shutdown, the list of features, and the pages and assets.
+
+mod assets;
+mod cli;
+mod features;
+mod listener;
+mod logout;
+mod pages;
+mod routes;
+mod serve;
+mod telemetry;
+
+pub use cli::run;

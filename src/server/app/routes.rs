@@ -1,0 +1,66 @@
+//! Mounting every feature's routes behind what each has asked for.
+
+use axum::Router;
+use axum::extract::State;
+use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+
+use super::features::FEATURES;
+use super::logout::finish_logout;
+use super::{assets, pages};
+use crate::api::ErrorCode;
+use crate::dedup::Refusal;
+use crate::server::league::League;
+use crate::server::store::{AppError, AppResult};
+use crate::server::web::sessions::{Caller, require_caller};
+use crate::server::web::state::App;
+use crate::server::web::{Access, guards};
+
+pub(super) fn router(app: &App) -> anyhow::Result<Router> {
+    let (api, links) = mount_features(app);
+    let router = pages::router(app, api.clone(), links)
+        .merge(api)
+        .layer(from_fn_with_state(app.clone(), finish_logout))
+        .merge(assets::router())
+        .route("/healthz", get(async || "ok"))
+        .route("/readyz", get(ready).with_state(app.clone()));
+    guards::guard(app, router)
+}
+
+/// Returns the API, and the routes that go with the pages.
+fn mount_features(app: &App) -> (Router, Router) {
+    let [mut public, mut signed_in, mut deduplicated, mut links] = [(); 4].map(|()| Router::new());
+    let mut dedup = app.dedup.layer(|parts| parts.extensions.get().map(Caller::dedup_scope)).render(refuse);
+    for route in FEATURES.iter().flat_map(|feature| (feature.routes)().0) {
+        match route.access {
+            Access::Public => public = public.route(route.path, route.handler),
+            Access::SignedIn => signed_in = signed_in.route(route.path, route.handler),
+            Access::Link => links = links.route(route.path, route.handler),
+            Access::Deduplicated(policy) => {
+                dedup = dedup.route(route.method, route.path, policy);
+                deduplicated = deduplicated.route(route.path, route.handler);
+            }
+        }
+    }
+    let api = deduplicated
+        .route_layer(dedup)
+        .merge(signed_in)
+        .route_layer(from_fn_with_state(app.clone(), require_caller))
+        .merge(public)
+        .method_not_allowed_fallback(async || AppError::from(ErrorCode::MethodNotAllowed))
+        .route("/api/{*unknown}", any(async || AppError::from(ErrorCode::NotFound)));
+    (api.with_state(app.clone()), links.with_state(app.clone()))
+}
+
+/// The dedup layer's refusals, in the API's own error shape.
+fn refuse(refusal: Refusal) -> Response {
+    let code = refusal.code().parse().unwrap_or(ErrorCode::BadRequest);
+    AppError::from(code.with(refusal.to_string())).into_response()
+}
+
+/// The dedup Redis is not asked: without it, the league still serves and still pays once.
+async fn ready(State(app): State<App>) -> AppResult<&'static str> {
+    League::load(&app.store).await?;
+    Ok("ok")
+}

@@ -1,0 +1,94 @@
+//! From start-up to a clean shutdown.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::Context;
+use redis::Cmd;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::{features, listener, routes, telemetry};
+use crate::dedup::Dedup;
+use crate::server::features::hosting;
+use crate::server::league::keys::ADDRESS;
+use crate::server::league::{League, opening};
+use crate::server::store::{Attached, DataSettings, IfInUse, secret};
+use crate::server::web::address;
+use crate::server::web::cookies::Cookies;
+use crate::server::web::settings::Settings;
+use crate::server::web::state::{App, Shared};
+
+pub(crate) async fn serve(data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
+    // The usual soft limit, 256 or 1,024, is less than a large league's connections.
+    let _ = rlimit::increase_nofile_limit(1 << 16);
+    let redis =
+        Attached::new(data, if settings.share_port { IfInUse::Share } else { IfInUse::Refuse }).await?;
+    let served = serve_with(&redis, data, settings).await;
+    redis.detach().await;
+    served
+}
+
+async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
+    let listener =
+        listener::bind(SocketAddr::new(settings.bind, settings.port), settings.share_port, "--port")?;
+    let metrics = settings.metrics_port.map(|port| SocketAddr::new(settings.metrics_bind, port));
+    let metrics = metrics.map(telemetry::start_metrics).transpose()?;
+    let schema = features::schema();
+    let league = opening::open_or_create(&redis.store, &schema, data).await?;
+
+    let dedup_url = settings.dedup_redis_url.as_ref().filter(|url| !url.is_empty()).unwrap_or(&redis.url);
+    let app: App = Arc::new(Shared {
+        store: redis.store.clone(),
+        dedup: Dedup::new(dedup_url).context("DEDUP_REDIS_URL is not valid")?,
+        cookies: Cookies::new(league.id.clone()),
+        schema,
+        hashers: Default::default(),
+        solvers: Default::default(),
+        address: address::at_start(&settings, listener.local_addr()?),
+        instance: secret::token()[..6].to_owned(),
+        settings,
+    });
+    let router = routes::router(&app)?;
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    announce(&app, &league, &listener, metrics).await?;
+
+    listener::serve(listener, router, async {
+        tokio::select! {
+            _ = interrupt.recv() => (),
+            _ = terminate.recv() => (),
+        }
+        tracing::info!("shutting down");
+    })
+    .await;
+    if let Err(error) = app.dedup.drain(listener::GRACE).await {
+        tracing::warn!(%error, "stopping with dedup work left");
+    }
+    Ok(())
+}
+
+async fn announce(
+    app: &App,
+    league: &League,
+    listener: &TcpListener,
+    metrics: Option<SocketAddr>,
+) -> anyhow::Result<()> {
+    let local = listener.local_addr()?;
+    tracing::info!(%local, instance = app.instance, "listening");
+    app.store.query::<()>(&Cmd::set(ADDRESS.name(), &app.address)).await.context("cannot write to Redis")?;
+
+    let mut lines = vec![format!("SolveOnce is at {}", app.address)];
+    if app.address != format!("http://{local}") {
+        lines.push(format!("It listens on {local}"));
+    }
+    if app.address.starts_with("http:") && !local.ip().is_loopback() {
+        lines.push("Plain HTTP is unencrypted: anyone on this network can read passwords. An HTTPS proxy prevents that.".into());
+    }
+    if !league.hosted {
+        let link = hosting::role::make_link(&app.store, &app.address).await?;
+        lines.push(format!("To become the league's host, open this one-time link: {link}"));
+    }
+    lines.extend(metrics.map(|address| format!("Metrics are at http://{address}/metrics")));
+    println!("{}", lines.join("\n"));
+    Ok(())
+}

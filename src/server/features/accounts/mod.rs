@@ -1,0 +1,38 @@
+//! Accounts, their passwords, and signing in and out.
+
+mod deletion;
+mod entrance;
+mod passwords;
+pub(crate) mod reset;
+mod session;
+mod sign_in;
+mod throttle;
+
+use http::Method;
+
+use crate::api::auth;
+use crate::server::store::{Key, keys};
+use crate::server::web::{Feature, Routes};
+
+pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
+
+keys! {
+    /// The player and generation that a reset link is for.
+    RESET_LINK = Key::passing("reset-link:{digest}");
+    /// Exists for a browser in which a player has signed in before.
+    DEVICE = Key::passing("device:{player}:{digest}");
+    /// A count of recent wrong guesses.
+    FAILURES = Key::passing("failures:{guesser}");
+}
+
+fn routes() -> Routes {
+    Routes::default()
+        .public(auth::REGISTER, sign_in::register)
+        .public(auth::LOGIN, sign_in::login)
+        .public(auth::RESET_PASSWORD, reset::use_link)
+        .public(auth::REFRESH, session::refresh)
+        .public(auth::LOGOUT, session::logout)
+        .read(auth::SESSION, session::describe)
+        .unrecorded(Method::POST, auth::CHANGE_PASSWORD, reset::change_password)
+        .unrecorded(Method::POST, auth::DELETE_ACCOUNT, deletion::delete)
+}

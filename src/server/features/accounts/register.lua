@@ -1,0 +1,8 @@
+-- Creates an account, if nobody has ever had its name.
+
+if name_is_taken(args.name, args.user) then
+  return refuse('name_taken')
+end
+redis.call('HSET', key(USER, args.user), 'password', args.password)
+set_name(args.user, args.name)
+update_boards(args.user)

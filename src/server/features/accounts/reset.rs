@@ -1,0 +1,83 @@
+//! Setting a new password, with the old one or with a reset link. Either ends all other sign-ins.
+
+use axum::extract::State;
+use axum::response::Response;
+use http::StatusCode;
+use redis::Cmd;
+use serde::Serialize;
+
+use super::entrance::{Admitted, Entrance};
+use super::throttle::Origin;
+use super::{RESET_LINK, passwords};
+use crate::api::auth::{PasswordChange, PasswordReset};
+use crate::api::{ErrorCode, UserId};
+use crate::server::league::players::{self, Player};
+use crate::server::league::{self, League};
+use crate::server::store::AppResult;
+use crate::server::store::secret;
+use crate::server::store::{Store, Stored, script};
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::{self, Caller};
+use crate::server::web::state::App;
+
+const PAGE: &str = "/reset";
+const LINK_SECS: u64 = 24 * 3600;
+
+#[derive(Serialize)]
+struct SetPassword<'a> {
+    user: &'a UserId,
+    /// The generation in which the change was allowed.
+    generation: u64,
+    password: String,
+    /// What to answer if that generation is over.
+    refusal: ErrorCode,
+    /// The session that stays signed in.
+    spare: Option<&'a str>,
+}
+script!(SetPassword<'_> => (), "set_password.lua", [league::keys::KEYS, sessions::KEYS]);
+
+/// Makes a link that sets `player`'s password, once, within a day.
+pub(crate) async fn make_link(store: &Store, address: &str, player: &Player) -> AppResult<String> {
+    let token = secret::token();
+    let grant = serde_json::to_string(&(&player.id, player.generation))?;
+    store.query::<()>(&Cmd::set_ex(RESET_LINK.of(secret::digest(&token)), grant, LINK_SECS)).await?;
+    Ok(format!("{address}{PAGE}?token={token}"))
+}
+
+pub(super) async fn use_link(State(app): State<App>, entrance: Entrance<PasswordReset>) -> Response {
+    let admitted = reset(&app, &entrance.fields).await;
+    entrance.answer(&app, PAGE, admitted).await
+}
+
+async fn reset(app: &App, reset: &PasswordReset) -> AppResult<Admitted> {
+    let league = League::load(&app.store).await?;
+    let grant: Option<Stored<(UserId, u64)>> =
+        app.store.query(&Cmd::get(RESET_LINK.of(secret::digest(&reset.token)))).await?;
+    let Stored((id, generation)) = grant.ok_or(ErrorCode::LinkExpired)?;
+    let password = passwords::hash(app, &reset.password).await?;
+    let refusal = ErrorCode::LinkExpired;
+    app.store.run(&SetPassword { user: &id, generation, password, refusal, spare: None }).await?;
+    let player = players::load(&app.store, id).await?;
+    if player.banned {
+        return Err(ErrorCode::Banned.into());
+    }
+    Ok(Admitted { league, player, remember: false })
+}
+
+pub(super) async fn change_password(
+    State(app): State<App>,
+    caller: Caller,
+    origin: Origin,
+    Json(change): Json<PasswordChange>,
+) -> AppResult<StatusCode> {
+    passwords::confirm(&app, &origin, &caller.player, &change.current).await?;
+    let set_password = SetPassword {
+        user: caller.id(),
+        generation: caller.player.generation,
+        password: passwords::hash(&app, &change.password).await?,
+        refusal: ErrorCode::SessionExpired,
+        spare: Some(&caller.session),
+    };
+    app.store.run(&set_password).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

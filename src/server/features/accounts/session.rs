@@ -1,0 +1,47 @@
+//! Describing, renewing and ending the caller's sign-in.
+
+use axum::Extension;
+use axum::extract::State;
+use axum::response::{IntoResponse, Redirect, Response};
+use http::{HeaderMap, StatusCode};
+
+use crate::api::ErrorCode;
+use crate::api::auth::{Refreshed, SessionInfo};
+use crate::server::store::{AppResult, secret};
+use crate::server::web::Peer;
+use crate::server::web::cookies::Cookie;
+use crate::server::web::extract::{Json, is_form};
+use crate::server::web::sessions::{self, Caller};
+use crate::server::web::state::App;
+
+pub(super) async fn describe(State(app): State<App>, caller: Caller) -> Json<SessionInfo> {
+    Json(caller.session_info(&app))
+}
+
+pub(super) async fn refresh(
+    State(app): State<App>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+) -> AppResult<Response> {
+    let (caller, token) = Caller::refresh(&app, &headers).await?.ok_or(ErrorCode::SessionExpired)?;
+    let cookies = app.cookies.response(peer).set(Cookie::Access, &token);
+    Ok((cookies, [caller.deadline_header()], Json(Refreshed { token })).into_response())
+}
+
+pub(super) async fn logout(
+    State(app): State<App>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+) -> AppResult<Response> {
+    let by_refresh = app.cookies.read(&headers, Cookie::Refresh).map(|token| secret::digest(&token));
+    let by_access = Caller::authenticate(&app, &headers).await?.map(|caller| caller.session.clone());
+    for session in by_refresh.into_iter().chain(by_access) {
+        sessions::end(&app, &session).await?;
+    }
+    let cookies = app.cookies.response(peer).sign_out();
+    Ok(if is_form(&headers) {
+        (cookies, Redirect::to("/")).into_response()
+    } else {
+        (cookies, StatusCode::NO_CONTENT).into_response()
+    })
+}

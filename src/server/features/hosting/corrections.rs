@@ -1,0 +1,47 @@
+//! A host's correction of a player's points.
+
+use axum::extract::State;
+use serde_json::json;
+
+use crate::api::history::EntryKind;
+use crate::api::host::Correction;
+use crate::api::rewards::Paid;
+use crate::api::{ErrorCode, UserId};
+use crate::dedup::RequestKey;
+use crate::server::league::ledger::{Posting, Reason};
+use crate::server::league::names;
+use crate::server::league::players;
+use crate::server::league::transactions::Transaction;
+use crate::server::store::AppResult;
+use crate::server::web::extract::{Json, Path};
+use crate::server::web::sessions::Host;
+use crate::server::web::state::App;
+
+const MAX_POINTS: u64 = 1_000_000;
+const MAX_REASON_CHARS: usize = 200;
+
+pub(super) async fn correct(
+    State(app): State<App>,
+    Host(host): Host,
+    Path(user): Path<UserId>,
+    key: RequestKey,
+    Json(Correction { points, reason }): Json<Correction>,
+) -> AppResult<Json<Paid>> {
+    if !(1..=MAX_POINTS).contains(&points.0.unsigned_abs()) {
+        return Err(ErrorCode::InvalidValue
+            .with("A correction is 1 to 1,000,000 points, up or down.")
+            .into());
+    }
+    let no_reason = || ErrorCode::InvalidValue.with("Give a reason, of 200 characters at most.");
+    let note = names::printable(&reason, MAX_REASON_CHARS).ok_or_else(no_reason)?;
+    let request = json!(["correction", user, points, note]);
+    let transaction =
+        Transaction { actor: host.id(), key: key.client().ok_or(ErrorCode::KeyRequired)?, request };
+
+    let reason = Reason::Correction { host: host.id().clone(), text: note };
+    let posting = Posting::new(&user, EntryKind::Correction, points, host.today, transaction.cause(), reason);
+    let exists =
+        players::load_all(&app.store, vec![user.clone()]).await?.iter().any(|player| !player.deleted);
+    let plan = if exists { Ok(vec![posting]) } else { Err(ErrorCode::NotFound) };
+    Ok(Json(transaction.run(&app.store, plan).await?.paid()))
+}

@@ -1,0 +1,92 @@
+//! The standings and the whole ledger as CSV, streamed a batch at a time.
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use http::header;
+use redis::Cmd;
+
+use crate::api::{Points, UserId};
+use crate::export::{Cell, Csv, MEDIA_TYPE};
+use crate::server::league::boards::{Period, Ranker};
+use crate::server::league::ledger;
+use crate::server::league::players;
+use crate::server::store::AppResult;
+use crate::server::web::sessions::Host;
+use crate::server::web::state::App;
+
+const PLAYERS_PER_BATCH: usize = 500;
+
+type Rows<const COLUMNS: usize> = Vec<[Cell; COLUMNS]>;
+
+pub(super) async fn standings(State(app): State<App>, Host(host): Host) -> AppResult<Response> {
+    // The board is read whole, so that nobody who overtakes another meanwhile is missed or listed twice.
+    let board: Vec<(UserId, Points)> =
+        app.store.query(&Cmd::zrevrange_withscores(Period::AllTime.board(), 0, -1)).await?;
+    let mut ranker = Ranker::default();
+    let ranked = board.into_iter().map(move |(id, score)| (ranker.rank(score), id, score));
+    let batches =
+        stream::iter(ranked).chunks(PLAYERS_PER_BATCH).then(move |batch| standings_rows(app.clone(), batch));
+    let columns = ["rank", "name", "display_name", "score", "balance"];
+    Ok(download(&format!("standings-{}", host.today), columns, batches))
+}
+
+async fn standings_rows(app: App, batch: Vec<(u64, UserId, Points)>) -> AppResult<Rows<5>> {
+    let ids = batch.iter().map(|(_, id, _)| id.clone()).collect();
+    let rows =
+        batch.into_iter().zip(players::load_all(&app.store, ids).await?).map(|((rank, _, score), player)| {
+            [
+                rank.into(),
+                player.name.into(),
+                player.display_name.into(),
+                score.0.into(),
+                player.balance.0.into(),
+            ]
+        });
+    Ok(rows.collect())
+}
+
+pub(super) async fn whole_ledger(State(app): State<App>, Host(host): Host) -> AppResult<Response> {
+    let end = ledger::length(&app.store).await?;
+    let name = format!("ledger-{}", host.today);
+    let batches = stream::try_unfold(
+        (ledger::LedgerReader::default(), app, host),
+        move |(mut reader, app, host)| async move {
+            let Some(entries) = reader.next(&app.store, end).await? else { return Ok(None) };
+            let users: Vec<UserId> = entries.iter().map(|entry| entry.posting.user.clone()).collect();
+            let names = players::names(&app.store, users.clone()).await?;
+            let described = ledger::describe(&app.store, &host.league.calendar, entries).await?;
+            let rows = users.iter().zip(described).map(|(user, entry)| {
+                [
+                    entry.sequence.into(),
+                    entry.at.into(),
+                    names.get(user).map(String::as_str).into(),
+                    entry.kind.as_str().into(),
+                    entry.points.0.into(),
+                    entry.balance.0.into(),
+                    entry.note.into(),
+                    entry.id.as_str().into(),
+                ]
+            });
+            Ok(Some((rows.collect(), (reader, app, host))))
+        },
+    );
+    Ok(download(&name, ["sequence", "at", "player", "kind", "points", "balance", "note", "receipt"], batches))
+}
+
+/// An error in mid-stream breaks the connection, so that a cut-off file cannot pass for a whole one.
+fn download<const COLUMNS: usize>(
+    name: &str,
+    columns: [&'static str; COLUMNS],
+    batches: impl Stream<Item = AppResult<Rows<COLUMNS>>> + Send + 'static,
+) -> Response {
+    let mut csv = Csv::new();
+    let chunks = stream::iter([Ok(vec![columns.map(Cell::from)])]).chain(batches).map_ok(move |rows| {
+        rows.into_iter().for_each(|row| csv.row(row));
+        csv.take()
+    });
+    let disposition = format!("attachment; filename=\"solveonce-{name}.csv\"");
+    let headers = [(header::CONTENT_TYPE, MEDIA_TYPE), (header::CONTENT_DISPOSITION, &disposition)];
+    (headers, Body::from_stream(chunks.map_err(|error| error.report()))).into_response()
+}

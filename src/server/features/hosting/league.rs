@@ -1,0 +1,103 @@
+//! The league's settings and its invitation.
+
+use std::fmt::Write;
+
+use axum::Extension;
+use axum::extract::State;
+use http::{HeaderMap, StatusCode};
+use redis::Cmd;
+use serde::Serialize;
+
+use crate::api::auth::JoinCode;
+use crate::api::host::{HostedLeague, LeagueSettings, QrCode};
+use crate::api::{Done, ErrorCode};
+use crate::dedup::Revision;
+use crate::server::league::calendar::Calendar;
+use crate::server::league::names::{self, Name};
+use crate::server::store::AppResult;
+use crate::server::store::own_keys::LEAGUE;
+use crate::server::store::script;
+use crate::server::web::Peer;
+use crate::server::web::address;
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::Host;
+use crate::server::web::state::App;
+
+const MAX_JOIN_CODE_CHARS: usize = 40;
+
+#[derive(Serialize)]
+struct UpdateLeague {
+    /// Names and values, as the league's record holds them.
+    fields: Vec<(&'static str, String)>,
+    version: u64,
+}
+script!(UpdateLeague => u64, "update_league.lua", []);
+
+pub(super) async fn show(
+    State(app): State<App>,
+    Host(host): Host,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+) -> AppResult<Json<HostedLeague>> {
+    let league = host.league.clone();
+    let mut invitation = address::for_links(&app, peer, &headers) + "/";
+    if !league.join_code.is_empty() {
+        invitation += "?code=";
+        invitation.extend(url::form_urlencoded::byte_serialize(league.join_code.as_bytes()));
+    }
+
+    Ok(Json(HostedLeague {
+        settings: LeagueSettings {
+            name: league.name,
+            time_zone: league.calendar.name().to_owned(),
+            gifts: league.gifts,
+            version: league.version,
+        },
+        join_code: league.join_code,
+        qr_code: qr_code(&invitation)?,
+        invitation,
+        time_zones: Calendar::names(),
+    }))
+}
+
+fn qr_code(text: &str) -> anyhow::Result<QrCode> {
+    let code = qrcode::QrCode::new(text)?;
+    let size = code.width();
+    let mut path = String::new();
+    for (index, _) in
+        code.into_colors().iter().enumerate().filter(|(_, color)| **color == qrcode::Color::Dark)
+    {
+        write!(path, "M{} {}h1v1h-1z", index % size, index / size)?;
+    }
+    Ok(QrCode { size, path })
+}
+
+pub(super) async fn update(
+    State(app): State<App>,
+    _: Host,
+    Json(settings): Json<LeagueSettings>,
+) -> AppResult<(Extension<Revision>, Json<Done>)> {
+    let unknown = || ErrorCode::InvalidValue.with("That is not a time zone. Try one like Europe/Oslo.");
+    let calendar = Calendar::named(settings.time_zone.trim()).ok_or_else(unknown)?;
+    let fields = vec![
+        ("name", Name::parse(&settings.name)?.as_str().to_owned()),
+        ("time_zone", calendar.name().to_owned()),
+        ("gifts", settings.gifts.to_string()),
+    ];
+    let version = app.store.run(&UpdateLeague { fields, version: settings.version }).await?;
+    Ok((Extension(Revision(version)), Json(Done {})))
+}
+
+pub(super) async fn set_join_code(
+    State(app): State<App>,
+    _: Host,
+    Json(JoinCode { code }): Json<JoinCode>,
+) -> AppResult<StatusCode> {
+    let invalid = || ErrorCode::InvalidValue.with("A join code is 40 printable characters at most.");
+    let code = match code.trim() {
+        "" => String::new(),
+        code => names::printable(code, MAX_JOIN_CODE_CHARS).ok_or_else(invalid)?,
+    };
+    app.store.query::<()>(&Cmd::hset(LEAGUE.name(), "join_code", code)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

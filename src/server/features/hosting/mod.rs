@@ -1,0 +1,42 @@
+//! Running the league.
+
+mod corrections;
+mod exports;
+mod league;
+mod players;
+pub(crate) mod role;
+
+use std::time::Duration;
+
+use http::Method;
+
+use crate::api::{auth, host};
+use crate::dedup::Policy;
+use crate::server::store::{Key, keys};
+use crate::server::web::sessions::revision;
+use crate::server::web::{Feature, Routes};
+
+pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
+
+keys! {
+    /// Exists for an unused link to the host role.
+    HOST_LINK = Key::passing("host-link:{digest}");
+}
+
+fn routes() -> Routes {
+    let for_a_minute = || Policy::client_or_derived(Duration::from_mins(1));
+    let until_settings_change = for_a_minute().until_revised(revision(|caller| caller.league.version));
+    let until_a_player_changes = for_a_minute().until_revised(revision(|caller| caller.league.moderation));
+    let key_required = Policy::client_key(Duration::from_hours(24));
+    Routes::default()
+        .read(host::LEAGUE, league::show)
+        .write(Method::PUT, host::LEAGUE, league::update, until_settings_change)
+        .read(host::PLAYERS, players::list)
+        .write(Method::PATCH, host::PLAYER, players::update, until_a_player_changes)
+        .write(Method::POST, host::CORRECTIONS, corrections::correct, key_required)
+        .unrecorded(Method::POST, auth::BECOME_HOST, role::use_link)
+        .unrecorded(Method::POST, auth::JOIN_CODE, league::set_join_code)
+        .unrecorded(Method::POST, auth::RESET_LINK, players::reset_link)
+        .link(host::STANDINGS_CSV, exports::standings)
+        .link(host::LEDGER_CSV, exports::whole_ledger)
+}

@@ -1,0 +1,48 @@
+//! Becoming a host: by a one-time link or from the command line, never by registering first.
+
+use axum::extract::State;
+use http::StatusCode;
+use redis::Cmd;
+use serde::Serialize;
+
+use super::{HOST_LINK, KEYS};
+use crate::api::UserId;
+use crate::api::auth::HostToken;
+use crate::server::league;
+use crate::server::store::AppResult;
+use crate::server::store::secret;
+use crate::server::store::{Store, script};
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::Caller;
+use crate::server::web::state::App;
+
+const LINK_SECS: u64 = 30 * 24 * 3600;
+
+#[derive(Serialize)]
+struct Appoint<'a> {
+    user: &'a UserId,
+    /// The digest of a link's token.
+    link: Option<String>,
+}
+script!(Appoint<'_> => (), "appoint.lua", [KEYS, league::keys::KEYS]);
+
+/// Makes a link to the role. Once the league has a host, no such link works.
+pub(crate) async fn make_link(store: &Store, address: &str) -> AppResult<String> {
+    let token = secret::token();
+    store.query::<()>(&Cmd::set_ex(HOST_LINK.of(secret::digest(&token)), 1, LINK_SECS)).await?;
+    Ok(format!("{address}/host?token={token}"))
+}
+
+pub(crate) async fn appoint(store: &Store, user: &UserId) -> AppResult<()> {
+    store.run(&Appoint { user, link: None }).await
+}
+
+pub(super) async fn use_link(
+    State(app): State<App>,
+    caller: Caller,
+    Json(link): Json<HostToken>,
+) -> AppResult<StatusCode> {
+    app.store.run(&Appoint { user: caller.id(), link: Some(secret::digest(&link.token)) }).await?;
+    tracing::info!(user = %caller.id(), "the host link was used");
+    Ok(StatusCode::NO_CONTENT)
+}

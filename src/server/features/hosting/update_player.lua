@@ -1,0 +1,33 @@
+-- Renames, bans or readmits a player, unless that would undo a change made after `args.version`.
+-- Returns the count of all such changes in the league.
+
+local id, user = args.user, key(USER, args.user)
+local name, display_name, banned = unpack(redis.call('HMGET', user, 'name', 'display_name', 'banned'))
+if not name then
+  return refuse('not_found')
+end
+local renames = args.name and (args.name.text ~= name or args.name.text ~= display_name)
+local ban_changes = args.banned ~= nil and args.banned ~= (banned == 'true')
+if not renames and not ban_changes then
+  return number(LEAGUE, 'moderation')
+end
+if args.version and args.version ~= number(user, 'version') then
+  return refuse('stale')
+end
+if renames and name_is_taken(args.name, id) then
+  return refuse('name_taken')
+end
+
+if renames then
+  set_name(id, args.name)
+end
+if ban_changes and args.banned then
+  redis.call('HSET', user, 'banned', 'true')
+  -- Every request checks the generation, so this signs them out on every instance at once.
+  redis.call('HINCRBY', user, 'generation', 1)
+elseif ban_changes then
+  redis.call('HDEL', user, 'banned')
+end
+update_boards(id)
+redis.call('HINCRBY', user, 'version', 1)
+return redis.call('HINCRBY', LEAGUE, 'moderation', 1)

@@ -1,0 +1,13 @@
+//! One folder for each thing that a user does. Each has a `FEATURE`, which names its routes and its keys.
+
+pub(crate) mod accounts;
+pub(crate) mod boards;
+pub(crate) mod flow;
+pub(crate) mod friends;
+pub(crate) mod gifts;
+pub(crate) mod history;
+pub(crate) mod hosting;
+pub(crate) mod profile;
+pub(crate) mod puzzles;
+pub(crate) mod requests;
+pub(crate) mod rewards;

@@ -1,0 +1,76 @@
+//! The player's own profile.
+
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::State;
+use http::Method;
+use jiff::ToSpan;
+use jiff::civil::Date;
+use redis::Cmd;
+use serde::Serialize;
+
+use crate::api::me::{CHART, Chart, ChartDay, ME, Me, ProfileUpdate};
+use crate::api::{Points, UserId};
+use crate::dedup::{Policy, Revision};
+use crate::server::league::keys::{self, ACCOUNT};
+use crate::server::league::names::Name;
+use crate::server::store::AppResult;
+use crate::server::store::script;
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::{Caller, revision};
+use crate::server::web::state::App;
+use crate::server::web::{Feature, Routes};
+
+const CHART_MIN_DAYS: usize = 7;
+const CHART_MAX_DAYS: usize = 90;
+
+pub(crate) static FEATURE: Feature = Feature::new(routes);
+
+fn routes() -> Routes {
+    let until_it_changes = Policy::client_or_derived(Duration::from_mins(1))
+        .until_revised(revision(|caller| caller.player.version));
+    Routes::default().read(ME, me).write(Method::PUT, ME, update, until_it_changes).read(CHART, chart)
+}
+
+#[derive(Serialize)]
+struct SetDisplayName<'a> {
+    user: &'a UserId,
+    display_name: &'a str,
+    version: Option<u64>,
+}
+script!(SetDisplayName<'_> => u64, "update.lua", [keys::KEYS]);
+
+async fn me(caller: Caller) -> Json<Me> {
+    Json(caller.player.me(caller.today))
+}
+
+async fn update(
+    State(app): State<App>,
+    caller: Caller,
+    Json(update): Json<ProfileUpdate>,
+) -> AppResult<(Extension<Revision>, Json<Me>)> {
+    let display_name = Name::parse(&update.display_name)?.as_str().to_owned();
+    let change = SetDisplayName { user: caller.id(), display_name: &display_name, version: update.version };
+    let version = app.store.run(&change).await?;
+    Ok((Extension(Revision(version)), Json(Me { display_name, version, ..caller.player.me(caller.today) })))
+}
+
+async fn chart(State(app): State<App>, caller: Caller) -> AppResult<Json<Chart>> {
+    let dates: Vec<Date> = caller.today.series(-1.day()).take(CHART_MAX_DAYS).collect();
+    let fields: Vec<String> = dates.iter().map(|date| format!("day:{date}")).collect();
+    let earned: Vec<Option<Points>> = app.store.query(&Cmd::hmget(ACCOUNT.of(caller.id()), fields)).await?;
+
+    // The days are worked out backwards from today's score, until the day before the first points.
+    let mut score = caller.player.score;
+    let mut days = Vec::new();
+    for (date, earned) in dates.iter().zip(earned) {
+        days.push(ChartDay { date: date.to_string(), score });
+        if score == Points::ZERO && days.len() >= CHART_MIN_DAYS {
+            break;
+        }
+        score -= earned.unwrap_or_default();
+    }
+    days.reverse();
+    Ok(Json(Chart { days }))
+}

@@ -1,0 +1,141 @@
+//! Giving a player a puzzle.
+
+use std::collections::HashMap;
+
+use axum::extract::State;
+use axum::response::Redirect;
+use redis::Cmd;
+use serde::{Deserialize, Serialize};
+
+use super::play::Play;
+use super::record::{PlayRecord, slot};
+use super::{KEYS, OPEN, PLAYS, SHARED_PUZZLES, daily};
+use crate::api::puzzles::{IssuedPuzzle, Listing, Overview};
+use crate::api::{ErrorCode, PuzzleId, UserId};
+use crate::puzzle::{self, Difficulty, Generated, Kind};
+use crate::server::store::{AppResult, Stored, script, secret};
+use crate::server::web::extract::{Json, Path, Query};
+use crate::server::web::sessions::Caller;
+use crate::server::web::state::App;
+
+/// An id only has to differ from the others of its player. Redis stores up to 14 characters most compactly.
+const ID_LENGTH: usize = 14;
+
+#[derive(Serialize)]
+struct Issue<'a> {
+    user: &'a UserId,
+    slot: String,
+    id: PuzzleId,
+    record: String,
+}
+script!(Issue<'_> => PuzzleId, "issue.lua", [KEYS]);
+
+/// An absent part means an easy Binary, the gentlest start.
+#[derive(Deserialize)]
+pub(super) struct Choice {
+    kind: Option<Kind>,
+    difficulty: Option<Difficulty>,
+}
+
+impl Choice {
+    fn kind(&self) -> Kind {
+        self.kind.unwrap_or(Kind::Binary)
+    }
+}
+
+pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResult<Json<Overview>> {
+    let mut dailies = Vec::new();
+    for kind in Kind::ALL {
+        let id = daily::id(kind, caller.today)?;
+        dailies.push(Listing { id, kind, difficulty: daily::difficulty(caller.today), solved: false });
+    }
+    let daily_ids: Vec<&str> = dailies.iter().map(|daily| daily.id.as_str()).collect();
+    let mut pipeline = redis::pipe();
+    pipeline.hmget(PLAYS.of(caller.id()), daily_ids).hgetall(OPEN.of(caller.id()));
+    let (records, mut open_ids): (Vec<Option<Stored<PlayRecord>>>, HashMap<String, PuzzleId>) =
+        app.store.batch(&pipeline).await?;
+    for (daily, record) in dailies.iter_mut().zip(records) {
+        daily.solved = record.is_some_and(|Stored(record)| record.solved.is_some());
+    }
+
+    let mut open = Vec::new();
+    for kind in Kind::ALL {
+        for difficulty in Difficulty::ALL {
+            let id = open_ids.remove(&slot(kind, difficulty));
+            open.extend(id.map(|id| Listing { id, kind, difficulty, solved: false }));
+        }
+    }
+    Ok(Json(Overview { date: caller.today.to_string(), dailies, open }))
+}
+
+pub(super) async fn next(
+    app: State<App>,
+    caller: Caller,
+    Query(choice): Query<Choice>,
+) -> AppResult<Json<IssuedPuzzle>> {
+    let id = open_puzzle(&app, &caller, &choice).await?;
+    by_id(app, caller, Path(id)).await
+}
+
+/// The page that starts a puzzle without needing the wasm.
+pub(super) async fn next_page(
+    State(app): State<App>,
+    caller: Caller,
+    Query(choice): Query<Choice>,
+) -> AppResult<Redirect> {
+    Ok(Redirect::to(&format!("/puzzles/{}", open_puzzle(&app, &caller, &choice).await?)))
+}
+
+async fn open_puzzle(app: &App, caller: &Caller, choice: &Choice) -> AppResult<PuzzleId> {
+    let (kind, difficulty) = (choice.kind(), choice.difficulty.unwrap_or(Difficulty::Easy));
+    let slot = slot(kind, difficulty);
+    if let Some(id) = app.store.query(&Cmd::hget(OPEN.of(caller.id()), &slot)).await? {
+        return Ok(id);
+    }
+    let made = generate(app, kind, difficulty).await?;
+    let record = serde_json::to_string(&PlayRecord::of_own_puzzle(&made, caller.now.as_millisecond()))?;
+    let id = secret::digest(&secret::token())[..ID_LENGTH].to_owned().try_into()?;
+    app.store.run(&Issue { user: caller.id(), slot, id, record }).await
+}
+
+async fn generate(app: &App, kind: Kind, difficulty: Difficulty) -> AppResult<Generated> {
+    // A version 4 UUID has fixed bits in both halves, but in different places.
+    let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
+    app.solvers.run(move || puzzle::generate(kind, difficulty, high ^ low)).await
+}
+
+pub(super) async fn daily(
+    app: State<App>,
+    caller: Caller,
+    Query(choice): Query<Choice>,
+) -> AppResult<Json<IssuedPuzzle>> {
+    let id = daily::id(choice.kind(), caller.today)?;
+    by_id(app, caller, Path(id)).await
+}
+
+pub(super) async fn by_id(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<PuzzleId>,
+) -> AppResult<Json<IssuedPuzzle>> {
+    let mut play = Play::load(&app.store, caller.id(), &id).await?;
+    let is_todays = |kind: &Kind| daily::id(*kind, caller.today).is_ok_and(|daily| daily == id);
+    if play.is_none()
+        && let Some(kind) = Kind::ALL.into_iter().find(is_todays)
+    {
+        let made = generate(&app, kind, daily::difficulty(caller.today)).await?;
+        app.store.query::<()>(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
+        play = Play::load(&app.store, caller.id(), &id).await?;
+    }
+    let mut play = play.ok_or(ErrorCode::NotFound)?;
+
+    // The time of a shared puzzle runs from when this player is first sent its grid.
+    let begin = |play: &mut Play| {
+        if play.record == PlayRecord::default() {
+            play.record.began = Some(caller.now.as_millisecond());
+        }
+        Ok(None)
+    };
+    play.update(&app.store, begin).await?;
+    Ok(Json(play.issued(&app.store, &caller).await?))
+}

@@ -1,0 +1,40 @@
+//! Issuing puzzles, keeping each player's work on them, and taking answers.
+
+mod daily;
+mod issuing;
+mod play;
+mod playing;
+mod record;
+
+use http::Method;
+
+use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS};
+use crate::dedup::Policy;
+use crate::server::store::{Key, Shape, keys};
+use crate::server::web::{Feature, Routes};
+
+pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
+
+keys! {
+    /// A player's play records, by puzzle.
+    PLAYS = Key::record("plays:{player}").deleted_with_account();
+    /// The packed puzzles that many players get, such as the dailies, by id.
+    SHARED_PUZZLES = Key::record("shared-puzzles");
+    /// The id of a player's open puzzle of each kind and difficulty.
+    OPEN = Key::index("open:{player}", Shape::Hash, &PLAYS, record::index_open).deleted_with_account();
+    /// The ids of a player's skipped puzzles, by time.
+    SKIPPED = Key::index("skipped:{player}", Shape::SortedSet, &PLAYS, record::index_skipped).deleted_with_account();
+}
+
+fn routes() -> Routes {
+    Routes::default()
+        .read(OVERVIEW, issuing::overview)
+        .read(NEXT, issuing::next)
+        .read(DAILY, issuing::daily)
+        .read(PUZZLE, issuing::by_id)
+        .link(NEXT_PAGE, issuing::next_page)
+        .write(Method::POST, SUBMISSIONS, playing::submit, Policy::default())
+        .write(Method::POST, SKIP, playing::skip, Policy::default())
+        // The play record counts a hint once by itself, and the answer quotes a price that later hints change.
+        .write(Method::POST, HINTS, playing::hint, Policy::read_only())
+}

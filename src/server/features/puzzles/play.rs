@@ -1,0 +1,165 @@
+//! A puzzle together with one player's record of it: reading the two, and saving a change to the record.
+
+use axum::extract::FromRequestParts;
+use http::request::Parts;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::record::{PlayRecord, slot};
+use super::{KEYS, PLAYS, SHARED_PUZZLES, daily};
+use crate::api::puzzles::{IssuedPuzzle, Solved};
+use crate::api::{ErrorCode, Points, PuzzleId, RewardId, UserId};
+use crate::puzzle::{Generated, Puzzle};
+use crate::server::league::players::{self, StreakChange};
+use crate::server::league::rewards::{self, Grant};
+use crate::server::store::{AppError, AppResult, Store, script};
+use crate::server::web::extract::Path;
+use crate::server::web::sessions::Caller;
+use crate::server::web::state::App;
+
+/// How many of a player's skipped puzzles are kept, so that an answer that was on its way still pays.
+const SKIPS_KEPT: u32 = 20;
+
+#[derive(Serialize)]
+struct SavePlay<'a> {
+    user: &'a UserId,
+    puzzle: &'a PuzzleId,
+    old: &'a str,
+    new: &'a str,
+    slot: String,
+    is_open: bool,
+    skipped: Option<i64>,
+    skips_kept: u32,
+    payout: Option<Payout>,
+}
+script!(SavePlay<'_> => bool, "save.lua", [KEYS, players::LUA, rewards::LUA]);
+
+/// What a solve brings, in the same atomic step that saves it.
+#[derive(Serialize)]
+pub(super) struct Payout {
+    pub reward: Grant,
+    pub streak: StreakChange,
+}
+
+/// As an extractor, it is the caller's play of the puzzle in the path.
+pub(super) struct Play {
+    pub id: PuzzleId,
+    user: UserId,
+    pub made: Generated,
+    pub record: PlayRecord,
+    /// The record's JSON as it was read. It is empty if there was none.
+    stored: String,
+}
+
+impl Play {
+    /// `None` if there is no such puzzle, or it is another player's.
+    pub async fn load(store: &Store, user: &UserId, id: &PuzzleId) -> AppResult<Option<Self>> {
+        let mut pipeline = redis::pipe();
+        pipeline.hget(PLAYS.of(user), id.as_str()).hget(SHARED_PUZZLES.name(), id.as_str());
+        let (stored, shared): (Option<String>, Option<String>) = store.batch(&pipeline).await?;
+
+        let record: PlayRecord = stored.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+        let Some(packed) = record.puzzle.as_ref().or(shared.as_ref()) else { return Ok(None) };
+        let made = Generated::unpack(packed).map_err(anyhow::Error::from)?;
+        Ok(Some(Self {
+            id: id.clone(),
+            user: user.clone(),
+            made,
+            record,
+            stored: stored.unwrap_or_default(),
+        }))
+    }
+
+    /// Applies `change` and saves the record. If another request has saved it first, `change` is applied to
+    /// that newer record instead. So the rules stay in Rust, and no request undoes another.
+    pub async fn update(
+        &mut self,
+        store: &Store,
+        mut change: impl FnMut(&mut Self) -> AppResult<Option<Payout>>,
+    ) -> AppResult<()> {
+        loop {
+            let before = self.record.clone();
+            let payout = change(self)?;
+            if self.record == before || self.save(store, payout).await? {
+                return Ok(());
+            }
+            let newer = Self::load(store, &self.user, &self.id).await?;
+            *self = newer.ok_or(ErrorCode::NotFound)?;
+        }
+    }
+
+    async fn save(&mut self, store: &Store, payout: Option<Payout>) -> AppResult<bool> {
+        let new = serde_json::to_string(&self.record)?;
+        let save = SavePlay {
+            user: &self.user,
+            puzzle: &self.id,
+            old: &self.stored,
+            new: &new,
+            slot: slot(self.made.puzzle.kind, self.made.puzzle.difficulty),
+            is_open: self.record.is_open(),
+            skipped: self.record.skipped,
+            skips_kept: SKIPS_KEPT,
+            payout,
+        };
+        let is_saved = store.run(&save).await?;
+        self.stored = new;
+        Ok(is_saved)
+    }
+
+    /// The league date of a daily.
+    pub fn date(&self) -> Option<Date> {
+        daily::date_in(&self.id)
+    }
+
+    pub fn reward_id(&self) -> AppResult<RewardId> {
+        match &self.record.reward {
+            Some(id) => Ok(id.clone()),
+            None => rewards::id_for(self.id.as_str()),
+        }
+    }
+
+    /// What solving it now would earn.
+    pub fn points(&self, caller: &Caller) -> Points {
+        caller.player.streak.extended(caller.today).reward(self.made.puzzle.difficulty, self.record.hints)
+    }
+
+    /// What the player may see: the solution only once they have found it.
+    pub async fn issued(self, store: &Store, caller: &Caller) -> AppResult<IssuedPuzzle> {
+        let reward_id = self.reward_id()?;
+        let mut solved = None;
+        if self.record.solved.is_some() {
+            let (reward, claimed) = rewards::find(store, &self.user, &reward_id).await?;
+            let (answer, seconds) = (self.made.solution.clone(), self.record.seconds());
+            solved = Some(Solved { answer, reward, claimed, seconds });
+        }
+        let points = solved.as_ref().map_or_else(|| self.points(caller), |solved| solved.reward.points);
+        let date = self.date().map(|date| date.to_string());
+        let Puzzle { kind, difficulty, size, givens, rows, columns } = self.made.puzzle;
+        Ok(IssuedPuzzle {
+            id: self.id,
+            kind,
+            difficulty,
+            size,
+            givens,
+            rows,
+            columns,
+            date,
+            attempts: self.record.answers,
+            hints: self.record.hints,
+            points,
+            reward_id,
+            skipped: self.record.skipped.is_some(),
+            solved,
+        })
+    }
+}
+
+impl FromRequestParts<App> for Play {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> AppResult<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let Path(id) = Path::<PuzzleId>::from_request_parts(parts, app).await?;
+        Ok(Self::load(&app.store, caller.id(), &id).await?.ok_or(ErrorCode::NotFound)?)
+    }
+}

@@ -1,0 +1,99 @@
+//! Answers, hints and skips.
+
+use axum::extract::State;
+
+use super::play::{Payout, Play};
+use crate::api::puzzles::{HintGiven, HintRequest, Submission, Verdict};
+use crate::api::{Done, ErrorCode};
+use crate::puzzle::Malformed;
+use crate::server::league::ledger::{Reason, Solve};
+use crate::server::league::rewards::{self, Earned};
+use crate::server::store::{AppError, AppResult};
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::Caller;
+use crate::server::web::state::App;
+
+impl From<Malformed> for AppError {
+    fn from(malformed: Malformed) -> Self {
+        ErrorCode::MalformedAnswer.with(malformed.to_string()).into()
+    }
+}
+
+pub(super) async fn submit(
+    State(app): State<App>,
+    caller: Caller,
+    mut play: Play,
+    Json(submission): Json<Submission>,
+) -> AppResult<Json<Verdict>> {
+    let judgement = play.made.puzzle.judge(&submission.answer)?;
+    let correct = judgement.fault.is_none();
+
+    let mut reward = None;
+    let take_answer = |play: &mut Play| {
+        reward = None;
+        if play.record.solved.is_some() {
+            return Ok(None);
+        }
+        if !correct {
+            play.record.count_wrong_answer(&judgement.answer);
+            return Ok(None);
+        }
+        play.record.solve(caller.now.as_millisecond());
+        let (earned, id) = (earned_by(play, &caller), play.reward_id()?);
+        let grant = earned.grant(caller.id(), &id)?;
+        reward = Some(earned.describe(id));
+        Ok(Some(Payout { reward: grant, streak: caller.player.streak_change(caller.today) }))
+    };
+    play.update(&app.store, take_answer).await?;
+
+    if correct && reward.is_none() {
+        // An earlier answer has earned it.
+        let (earlier, _) = rewards::find(&app.store, caller.id(), &play.reward_id()?).await?;
+        reward = Some(earlier);
+    }
+    Ok(Json(Verdict { correct, attempts: play.record.answers, reward, fault: judgement.fault }))
+}
+
+fn earned_by(play: &Play, caller: &Caller) -> Earned {
+    let solve = Solve {
+        kind: play.made.puzzle.kind,
+        difficulty: play.date().is_none().then_some(play.made.puzzle.difficulty),
+        hints: play.record.hints,
+        streak_percent: caller.player.streak.extended(caller.today).extra_percent(),
+    };
+    Earned::new(play.points(caller), Reason::Solve(solve), caller.now)
+}
+
+pub(super) async fn hint(
+    State(app): State<App>,
+    caller: Caller,
+    mut play: Play,
+    Json(request): Json<HintRequest>,
+) -> AppResult<Json<HintGiven>> {
+    let made = play.made.clone();
+    let hint = app.solvers.run(move || made.puzzle.hint(&made.solution, &request.grid)).await??;
+    let facts = serde_json::to_string(&(&hint.cells, hint.digit))?;
+    let charge = |play: &mut Play| {
+        if play.record.solved.is_some() {
+            return Err(ErrorCode::AlreadySolved.into());
+        }
+        // A hint that points at no cell says only that the grid is finished, and is free.
+        if !hint.cells.is_empty() {
+            play.record.count_hint(&facts);
+        }
+        Ok(None)
+    };
+    play.update(&app.store, charge).await?;
+    Ok(Json(HintGiven { hint, hints: play.record.hints, points: play.points(&caller) }))
+}
+
+pub(super) async fn skip(State(app): State<App>, caller: Caller, mut play: Play) -> AppResult<Json<Done>> {
+    let put_aside = |play: &mut Play| {
+        if play.record.is_open() {
+            play.record.skipped = Some(caller.now.as_millisecond());
+        }
+        Ok(None)
+    };
+    play.update(&app.store, put_aside).await?;
+    Ok(Json(Done {}))
+}

@@ -1,0 +1,113 @@
+//! The play record: one player's work on one puzzle, as Redis holds it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{OPEN, SKIPPED};
+use crate::api::RewardId;
+use crate::puzzle::{Difficulty, Generated, Kind};
+use crate::server::store::{IndexEntry, RecordField, secret};
+
+/// How many wrong answers and hints a record remembers, to count a repeated one only once.
+const REMEMBERED: usize = 100;
+const DIGEST_LENGTH: usize = 8;
+
+/// Times are in milliseconds. A solved puzzle's record is kept for ever, so [`Self::solve`] drops all it can.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct PlayRecord {
+    /// The packed puzzle, if it is the player's own. A later release's generator thus cannot change it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub puzzle: Option<String>,
+    /// When the player was first sent the grid. Format 1 did not keep this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub began: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skipped: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub solved: Option<i64>,
+    /// How many different answers were submitted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub answers: u32,
+    /// Digests of the wrong ones.
+    #[serde(skip_serializing_if = "is_default")]
+    wrong: Vec<String>,
+    /// How many hints were charged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: u32,
+    /// Digests of what they said.
+    #[serde(skip_serializing_if = "is_default")]
+    hinted: Vec<String>,
+    /// The id of a reward from format 1. Any other follows from the puzzle's id.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reward: Option<RewardId>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl PlayRecord {
+    pub fn of_own_puzzle(puzzle: &Generated, began: i64) -> Self {
+        Self { puzzle: Some(puzzle.pack()), began: Some(began), ..Self::default() }
+    }
+
+    pub fn count_wrong_answer(&mut self, answer: &str) {
+        self.answers += u32::from(remember(&mut self.wrong, answer));
+    }
+
+    /// `facts` is equal for two hints that tell the player the same.
+    pub fn count_hint(&mut self, facts: &str) {
+        self.hints += u32::from(remember(&mut self.hinted, facts));
+    }
+
+    pub fn solve(&mut self, now: i64) {
+        (self.solved, self.skipped) = (Some(now), None);
+        self.answers += 1;
+        self.wrong.clear();
+        self.hinted.clear();
+    }
+
+    /// The whole seconds that the solve took, if both of its ends are known.
+    pub fn seconds(&self) -> Option<u32> {
+        u32::try_from((self.solved? - self.began?) / 1000).ok()
+    }
+
+    /// Whether it is the player's own puzzle, and neither solved nor skipped.
+    pub fn is_open(&self) -> bool {
+        self.puzzle.is_some() && self.solved.is_none() && self.skipped.is_none()
+    }
+}
+
+/// Adds the digest of `text`, and returns whether it is new.
+fn remember(digests: &mut Vec<String>, text: &str) -> bool {
+    let digest = secret::digest(text)[..DIGEST_LENGTH].to_owned();
+    if digests.contains(&digest) {
+        return false;
+    }
+    if digests.len() >= REMEMBERED {
+        digests.remove(0);
+    }
+    digests.push(digest);
+    true
+}
+
+/// The field of a player's `OPEN` hash for puzzles of one kind and difficulty.
+pub(super) fn slot(kind: Kind, difficulty: Difficulty) -> String {
+    format!("{}:{}", kind.as_str(), difficulty.as_str())
+}
+
+pub(super) fn index_open(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let record: PlayRecord = serde_json::from_str(field.value)?;
+    let Some(packed) = record.puzzle.as_deref().filter(|_| record.is_open()) else { return Ok(Vec::new()) };
+    let puzzle = Generated::unpack(packed)?.puzzle;
+    Ok(vec![IndexEntry::new(OPEN.of(field.owner), slot(puzzle.kind, puzzle.difficulty), field.name)])
+}
+
+pub(super) fn index_skipped(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let record: PlayRecord = serde_json::from_str(field.value)?;
+    Ok(record
+        .skipped
+        .map(|at| IndexEntry::new(SKIPPED.of(field.owner), field.name, at))
+        .into_iter()
+        .collect())
+}

@@ -1,0 +1,39 @@
+-- The only code that writes a board.
+
+-- Whether a player is on the boards. A deleted account has no name.
+local function is_ranked(user)
+  local name, banned = unpack(redis.call('HMGET', key(USER, user), 'name', 'banned'))
+  return name and not banned
+end
+
+-- Adds points to a player's score in each of `periods`.
+local function add_to_scores(user, periods, points)
+  local ranked = is_ranked(user)
+  for _, period in ipairs(periods) do
+    local score = redis.call('HINCRBY', key(ACCOUNT, user), 'score:' .. period, points)
+    if ranked then
+      redis.call('ZADD', key(BOARD, period), score, user)
+    end
+  end
+end
+
+-- Puts a player on all of their boards, or takes them off. Call it after a change to what `is_ranked` reads.
+local function update_boards(user)
+  local scores = { all = 0 }
+  local account = redis.call('HGETALL', key(ACCOUNT, user))
+  for index = 1, #account, 2 do
+    local period = account[index]:match('^score:(.+)')
+    if period then
+      scores[period] = account[index + 1]
+    end
+  end
+
+  local ranked = is_ranked(user)
+  for period, score in pairs(scores) do
+    if ranked then
+      redis.call('ZADD', key(BOARD, period), score, user)
+    else
+      redis.call('ZREM', key(BOARD, period), user)
+    end
+  end
+end

@@ -1,0 +1,65 @@
+//! The keys that features share. Each feature declares its own in its folder.
+//!
+//! A backup reads the features' records first and then these, in this order. So it has the reward of every
+//! solved puzzle, the payment of every reward that is gone, and the player of every payment.
+
+use serde::Deserialize;
+
+use super::names;
+use crate::server::store::{IndexEntry, Key, RecordField, Role, Shape, keys};
+
+keys! {
+    /// A player's refused transactions, by idempotency key.
+    REFUSALS = Key::record("refusals:{player}").deleted_with_account();
+    /// A player's unclaimed rewards, by id. Once one is paid, its ledger entry takes its place.
+    REWARDS = Key::record("rewards:{player}").deleted_with_account();
+    /// Every movement of points. An entry's id is `0-{sequence}`.
+    LEDGER = Key::new("ledger", Role::Record(Shape::Stream));
+    /// A player's profile and credentials.
+    USER = Key::record("user:{player}");
+
+    /// The ids of a player's unclaimed rewards, by time.
+    UNCLAIMED = Key::index("unclaimed:{player}", Shape::SortedSet, &REWARDS, unclaimed).deleted_with_account();
+    /// The player of every name that was ever used, by the name's digest.
+    NAMES = Key::index("names", Shape::Hash, &USER, name_owner);
+    /// `{digest}:{player}` for each way in which one of those names can be read.
+    LOOKALIKES = Key::index("lookalikes", Shape::SortedSet, &USER, lookalike);
+    /// `{folded name}\0{player}`, for listing players.
+    DIRECTORY = Key::index("directory", Shape::SortedSet, &USER, directory_entry);
+
+    /// A player's `balance`, their `score:{period}`, and their points of each `day:{date}`.
+    ACCOUNT = Key::new("account:{player}", Role::LedgerIndex);
+    /// The sequence number of the entry that each of a player's causes has made.
+    CAUSES = Key::new("causes:{player}", Role::LedgerIndex);
+    /// A list of `{second}:{sequence}` for a player's entries, of one kind or of `all`.
+    HISTORY = Key::new("history:{player}:{kind}", Role::LedgerIndex);
+    /// The ranked players, by their score in one period.
+    BOARD = Key::new("board:{period}", Role::LedgerIndex);
+
+    /// Where players reach the league, for the links that the command line prints.
+    ADDRESS = Key::new("address", Role::Local);
+}
+
+fn unclaimed(reward: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    #[derive(Deserialize)]
+    struct Dated {
+        at: i64,
+    }
+    let Dated { at } = serde_json::from_str(reward.value)?;
+    Ok(vec![IndexEntry::new(UNCLAIMED.of(reward.owner), reward.name, at)])
+}
+
+fn name_owner(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let digest = field.name.strip_prefix(names::HAD);
+    Ok(digest.map(|digest| IndexEntry::new(NAMES.name(), digest, field.owner)).into_iter().collect())
+}
+
+fn lookalike(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let member = field.name.strip_prefix(names::READ_AS).map(|digest| format!("{digest}:{}", field.owner));
+    Ok(member.map(|member| IndexEntry::new(LOOKALIKES.name(), member, 0)).into_iter().collect())
+}
+
+fn directory_entry(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let member = (field.name == "folded").then(|| format!("{}\0{}", field.value, field.owner));
+    Ok(member.map(|member| IndexEntry::new(DIRECTORY.name(), member, 0)).into_iter().collect())
+}

@@ -1,0 +1,84 @@
+//! The append-only ledger: the one source of every score and balance.
+
+mod audit;
+mod entry;
+mod reason;
+mod rebuild;
+
+pub(crate) use audit::audit;
+pub(crate) use entry::{Draft, LedgerEntry, Posting};
+pub(crate) use reason::{Reason, Solve};
+pub(crate) use rebuild::rebuild_indexes;
+use redis::Cmd;
+
+use super::calendar::Calendar;
+use super::keys::LEDGER;
+use super::{boards, players};
+use crate::api::history::HistoryEntry;
+use crate::server::store::{AppResult, Lua, Store};
+
+/// The Lua functions with which a script reads and appends to the ledger.
+pub(crate) static LUA: Lua = Lua::new(include_str!("ledger.lua"), &[&boards::LUA]);
+
+/// How many entries are read at a time.
+const BATCH: u64 = 1000;
+
+/// Reads the ledger from its start, a batch at a time.
+#[derive(Default)]
+pub(crate) struct LedgerReader {
+    last_sequence: u64,
+}
+
+impl LedgerReader {
+    /// The next entries, up to the one with the sequence number `end`. `None` once that is reached.
+    pub async fn next(&mut self, store: &Store, end: u64) -> AppResult<Option<Vec<LedgerEntry>>> {
+        let count = end.saturating_sub(self.last_sequence).min(BATCH);
+        if count == 0 {
+            return Ok(None);
+        }
+        let range = Cmd::xrange_count(LEDGER.name(), stream_id(self.last_sequence + 1), "+", count);
+        let entries: Vec<LedgerEntry> = store.query(&range).await?;
+        let Some(last) = entries.last() else { return Ok(None) };
+        self.last_sequence = last.sequence;
+        Ok(Some(entries))
+    }
+}
+
+fn stream_id(sequence: u64) -> String {
+    format!("0-{sequence}")
+}
+
+/// The sequence number of the newest entry.
+pub(crate) async fn length(store: &Store) -> AppResult<u64> {
+    Ok(store.query(&Cmd::xlen(LEDGER.name())).await?)
+}
+
+/// Reads the entries with these sequence numbers, in one round trip.
+pub(crate) async fn entries(store: &Store, sequences: &[u64]) -> AppResult<Vec<LedgerEntry>> {
+    let (ledger, mut pipeline) = (LEDGER.name(), redis::pipe());
+    for id in sequences.iter().copied().map(stream_id) {
+        pipeline.xrange(&ledger, &id, &id);
+    }
+    let entries: Vec<Vec<LedgerEntry>> = store.batch(&pipeline).await?;
+    Ok(entries.into_iter().flatten().collect())
+}
+
+/// Entries as people read them. A gift names the other player as they are called now.
+pub(crate) async fn describe(
+    store: &Store,
+    calendar: &Calendar,
+    entries: Vec<LedgerEntry>,
+) -> AppResult<Vec<HistoryEntry>> {
+    let others = entries.iter().filter_map(|entry| entry.posting.reason.other_player().cloned());
+    let names = players::names(store, others.collect()).await?;
+    let describe = |LedgerEntry { sequence, at, posting, balance }| HistoryEntry {
+        sequence,
+        at: calendar.format(at),
+        note: posting.reason.note(&names),
+        id: posting.id,
+        kind: posting.kind,
+        points: posting.points,
+        balance,
+    };
+    Ok(entries.into_iter().map(describe).collect())
+}

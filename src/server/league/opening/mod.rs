@@ -1,0 +1,81 @@
+//! Getting a league ready for use: creating it, migrating it, or restoring it from a backup.
+
+mod migrate;
+mod restore;
+
+use std::path::Path;
+
+use anyhow::ensure;
+pub(crate) use restore::restore;
+use serde::Serialize;
+
+use super::calendar::Calendar;
+use super::record::League;
+use super::summary::Summary;
+use crate::server::store::inspect::inspect;
+use crate::server::store::migration::{FORMAT, format_1};
+use crate::server::store::{DataSettings, Fields, Schema, Store, backup, script, secret};
+
+#[derive(Serialize)]
+struct Create {
+    format: u32,
+    id: String,
+    epoch: String,
+    time_zone: String,
+}
+script!(Create => (), "create.lua", []);
+
+/// Loads the league for serving, and starts a new one if Redis holds none.
+pub(crate) async fn open_or_create(
+    store: &Store,
+    schema: &Schema,
+    settings: &DataSettings,
+) -> anyhow::Result<League> {
+    let record = inspect(store).await?;
+    if record.is_empty() {
+        tracing::info!("Redis holds no league; starting a new one");
+        create(store).await?;
+        return Ok(League::load(store).await?);
+    }
+    make_ready(store, schema, settings, &record).await
+}
+
+/// Loads the league for a command, which would only mislead if it ran on a new, empty one.
+pub(crate) async fn open(store: &Store, schema: &Schema, settings: &DataSettings) -> anyhow::Result<League> {
+    make_ready(store, schema, settings, &inspect(store).await?).await
+}
+
+/// Writes a backup. Data of an earlier format is saved as it is, since its release may still be serving it.
+pub(crate) async fn back_up(store: &Store, schema: &Schema, path: &Path) -> anyhow::Result<Summary> {
+    let record = inspect(store).await?;
+    ensure_whole(&record)?;
+    ensure!(!record.0.contains_key("migration"), "an upgrade has not finished: start `solveonce` first");
+    let entries = match record.required("format")? {
+        1 => format_1::save(store, path).await?,
+        format => backup::save(store, schema, format, path).await?,
+    };
+    Ok(Summary::new(store, entries).await?)
+}
+
+async fn create(store: &Store) -> anyhow::Result<()> {
+    let time_zone = Calendar::of_this_machine().name().to_owned();
+    let create = Create { format: FORMAT, id: secret::short_id(), epoch: secret::short_id(), time_zone };
+    Ok(store.run(&create).await?)
+}
+
+async fn make_ready(
+    store: &Store,
+    schema: &Schema,
+    settings: &DataSettings,
+    record: &Fields,
+) -> anyhow::Result<League> {
+    ensure_whole(record)?;
+    migrate::if_needed(store, schema, settings, record).await?;
+    Ok(League::load(store).await?)
+}
+
+fn ensure_whole(record: &Fields) -> anyhow::Result<()> {
+    ensure!(!record.is_empty(), "there is no league here: use the server's DATA_DIR or REDIS_URL");
+    ensure!(!record.flag("restoring")?, "a restore has not finished: run `solveonce restore` again");
+    Ok(())
+}

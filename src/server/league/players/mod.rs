@@ -1,0 +1,183 @@
+//! Reading players.
+
+use std::collections::HashMap;
+
+use jiff::civil::Date;
+use redis::Value;
+use serde::Serialize;
+
+use super::boards::{self, Period};
+use super::keys::{ACCOUNT, LOOKALIKES, NAMES, USER};
+use super::names;
+use super::streak::Streak;
+use crate::api::me::Me;
+use crate::api::{ErrorCode, Points, UserId};
+use crate::server::store::{AppResult, Fields, Lua, Store};
+
+/// The Lua functions that write names and streaks, and those of the boards.
+pub(crate) static LUA: Lua = Lua::new(include_str!("players.lua"), &[&boards::LUA]);
+
+/// What stands for the name of a player who has deleted their account.
+const FORMER_PLAYER: &str = "A former player";
+
+#[derive(Clone)]
+pub(crate) struct Player {
+    pub id: UserId,
+    pub name: String,
+    pub display_name: String,
+    pub password_hash: String,
+    pub host: bool,
+    pub banned: bool,
+    pub deleted: bool,
+    /// Rises with each change to the names or the ban.
+    pub version: u64,
+    /// Rises with each change to a friendship.
+    pub friends_version: u64,
+    /// Rises to end every session and reset link made before.
+    pub generation: u64,
+    pub streak: Streak,
+    pub score: Points,
+    pub balance: Points,
+}
+
+/// An account's `score` and `balance`, as `HMGET` gives them.
+pub(crate) type Totals = (Option<Points>, Option<Points>);
+
+/// What the Lua function `change_streak` takes. The dates are those of the last solve, or empty.
+#[derive(Serialize)]
+pub(crate) struct StreakChange {
+    from: String,
+    to: String,
+    days: u32,
+}
+
+impl Player {
+    /// An id that has no record counts as a deleted account.
+    pub fn from_fields(id: UserId, user: &Fields, (score, balance): Totals) -> anyhow::Result<Self> {
+        let deleted = user.is_empty() || user.flag("deleted")?;
+        let unless_deleted =
+            |field: &str, instead: &str| if deleted { Ok(instead.to_owned()) } else { user.required(field) };
+        Ok(Self {
+            id,
+            name: unless_deleted("name", FORMER_PLAYER)?,
+            display_name: unless_deleted("display_name", FORMER_PLAYER)?,
+            password_hash: unless_deleted("password", "")?,
+            host: user.flag("host")?,
+            banned: user.flag("banned")?,
+            deleted,
+            version: user.counter("version")?,
+            friends_version: user.counter("friends_version")?,
+            generation: user.counter("generation")?,
+            streak: Streak {
+                days: user.optional("streak")?.unwrap_or(0),
+                last: user.optional("streak_date")?,
+            },
+            score: score.unwrap_or_default(),
+            balance: balance.unwrap_or_default(),
+        })
+    }
+
+    /// What a solve `today` does to their streak.
+    pub fn streak_change(&self, today: Date) -> StreakChange {
+        let date = |streak: Streak| streak.last.map(|date| date.to_string()).unwrap_or_default();
+        let extended = self.streak.extended(today);
+        StreakChange { from: date(self.streak), to: date(extended), days: extended.days }
+    }
+
+    /// Whether others can see and reach them.
+    pub fn is_active(&self) -> bool {
+        !self.banned && !self.deleted
+    }
+
+    pub fn me(&self, today: Date) -> Me {
+        Me {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            display_name: self.display_name.clone(),
+            score: self.score,
+            balance: self.balance,
+            streak: self.streak.length(today),
+            host: self.host,
+            version: self.version,
+        }
+    }
+}
+
+/// Reads players in one round trip, in the order of `ids`.
+pub(crate) async fn load_all(store: &Store, ids: Vec<UserId>) -> AppResult<Vec<Player>> {
+    let (mut pipeline, score) = (redis::pipe(), Period::AllTime.score_field());
+    for id in &ids {
+        pipeline.hgetall(USER.of(id)).hmget(ACCOUNT.of(id), &[score.as_str(), "balance"]);
+    }
+    let mut replies = store.batch::<Vec<Value>>(&pipeline).await?.into_iter();
+    let player = |id: UserId| {
+        let (user, totals) = redis::from_redis_value(Value::Array(replies.by_ref().take(2).collect()))
+            .map_err(anyhow::Error::from)?;
+        Ok(Player::from_fields(id, &user, totals)?)
+    };
+    ids.into_iter().map(player).collect()
+}
+
+/// Reads a player whose account exists.
+pub(crate) async fn load(store: &Store, id: UserId) -> AppResult<Player> {
+    let player = load_all(store, vec![id]).await?.pop().filter(|player| !player.deleted);
+    Ok(player.ok_or(ErrorCode::NotFound)?)
+}
+
+/// Reads the names of players, each once.
+pub(crate) async fn names(store: &Store, mut ids: Vec<UserId>) -> AppResult<HashMap<UserId, String>> {
+    ids.sort_unstable();
+    ids.dedup();
+    let names = both_names(store, &ids).await?;
+    Ok(ids.into_iter().zip(names).map(|(id, [name, _])| (id, name)).collect())
+}
+
+/// Reads each player's name and display name, at a fraction of the cost of [`load_all`].
+pub(crate) async fn both_names(store: &Store, ids: &[UserId]) -> AppResult<Vec<[String; 2]>> {
+    let mut pipeline = redis::pipe();
+    for id in ids {
+        pipeline.hmget(USER.of(id), &["name", "display_name"]);
+    }
+    let names: Vec<Vec<Option<String>>> = store.batch(&pipeline).await?;
+    let complete = |names: Vec<Option<String>>| match <[_; 2]>::try_from(names) {
+        Ok([Some(name), Some(display_name)]) => [name, display_name],
+        _ => [FORMER_PLAYER.to_owned(), FORMER_PLAYER.to_owned()],
+    };
+    Ok(names.into_iter().map(complete).collect())
+}
+
+/// Finds the player who has, or once had, this name or one that reads the same.
+pub(crate) async fn find(store: &Store, name: &str) -> AppResult<Option<Player>> {
+    let players = load_all(store, owner_of(store, name).await?.into_iter().collect()).await?;
+    Ok(players.into_iter().find(|player| !player.deleted))
+}
+
+/// The name itself decides first, since a league may have twins from before look-alikes were refused.
+async fn owner_of(store: &Store, name: &str) -> AppResult<Option<UserId>> {
+    let Some(name) = names::tidy(name, names::MAX_CHARS) else { return Ok(None) };
+    let mut lookup = redis::pipe();
+    lookup.hget(NAMES.name(), names::digest(&name));
+    for reading in names::readings(&name) {
+        lookup.zrangebylex(LOOKALIKES.name(), format!("[{reading}:"), format!("({reading};"));
+    }
+    let (exact, first, second): (Option<UserId>, Vec<String>, Vec<String>) = store.batch(&lookup).await?;
+    if exact.is_some() {
+        return Ok(exact);
+    }
+    let mut owners = first.iter().chain(&second).filter_map(|member| Some(member.split_once(':')?.1));
+    let only_owner = owners.next().filter(|owner| owners.all(|other| other == *owner));
+    Ok(only_owner.map(|owner| owner.to_owned().try_into()).transpose()?)
+}
+
+/// Finds the player whom `caller` means by `name`, or the reason why they cannot be reached.
+pub(crate) async fn find_other(
+    store: &Store,
+    caller: &UserId,
+    name: &str,
+) -> AppResult<Result<Player, ErrorCode>> {
+    Ok(match find(store, name).await?.filter(Player::is_active) {
+        None => Err(ErrorCode::UnknownPlayer),
+        Some(player) if player.id == *caller => Err(ErrorCode::Yourself),
+        Some(player) => Ok(player),
+    })
+}

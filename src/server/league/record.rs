@@ -1,0 +1,78 @@
+//! The league's own record: the host's settings, and whether the data is ready to be served.
+
+use anyhow::Context;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::calendar::Calendar;
+use crate::api::{self, ErrorCode};
+use crate::server::store::migration::FORMAT;
+use crate::server::store::{AppResult, Fields, Moment, Store, script};
+
+#[derive(Serialize)]
+struct ReadLeague {}
+script!(ReadLeague => (Fields, Moment), "read.lua", []);
+
+/// The league as it was at one moment.
+#[derive(Debug, Clone)]
+pub(crate) struct League {
+    /// That moment, by Redis's clock. An instance's own clock dates nothing.
+    pub now: Timestamp,
+    /// Keeps this league's cookies apart from those of another on the same host.
+    pub id: String,
+    /// Changes with a restore, after which no older session or dedup record counts.
+    pub epoch: String,
+    pub name: String,
+    pub calendar: Calendar,
+    pub join_code: String,
+    pub gifts: bool,
+    /// Whether anyone has been made a host.
+    pub hosted: bool,
+    /// Rises with each change to the settings.
+    pub version: u64,
+    /// Rises with each change that a host makes to a player.
+    pub moderation: u64,
+}
+
+impl League {
+    /// Reads the record. The league is unavailable if it is missing, closed, or in another release's format.
+    pub fn from_fields(fields: &Fields, now: Timestamp) -> AppResult<Self> {
+        let is_closed = fields.flag("restoring")? || fields.0.contains_key("migration");
+        if is_closed || fields.optional("format")? != Some(FORMAT) {
+            return Err(ErrorCode::Unavailable.into());
+        }
+        let time_zone: String = fields.required("time_zone")?;
+        Ok(Self {
+            now,
+            id: fields.required("id")?,
+            epoch: fields.required("epoch")?,
+            name: fields.required("name")?,
+            calendar: Calendar::named(&time_zone)
+                .with_context(|| format!("{time_zone:?} is no time zone"))?,
+            join_code: fields.optional("join_code")?.unwrap_or_default(),
+            gifts: fields.required("gifts")?,
+            hosted: fields.flag("hosted")?,
+            version: fields.counter("version")?,
+            moderation: fields.counter("moderation")?,
+        })
+    }
+
+    /// Never creates a league: only `opening` does that, at start-up.
+    pub async fn load(store: &Store) -> AppResult<Self> {
+        let (fields, Moment(now)) = store.run(&ReadLeague {}).await?;
+        Self::from_fields(&fields, now)
+    }
+
+    pub fn today(&self) -> Date {
+        self.calendar.date_at(self.now)
+    }
+
+    pub fn public(&self) -> api::League {
+        api::League {
+            name: self.name.clone(),
+            needs_join_code: !self.join_code.is_empty(),
+            gifts: self.gifts,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The connection to the league's Redis.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use redis::aio::{ConnectionLike, MultiplexedConnection};
+use redis::io::tcp::TcpSettings;
+use redis::{
+    AsyncConnectionConfig, Client, Cmd, FromRedisValue, IntoConnectionInfo, Pipeline, RedisFuture,
+    RedisResult, Value,
+};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+/// How long a command may take before the request is answered with 503.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long connecting may take, and so how long each later request waits for a frozen server.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// One shared connection, made when it is needed and replaced when it fails.
+///
+/// The connection manager of redis-rs is not used. It would make commands wait through a whole
+/// reconnection, and would keep using a connection that has timed out.
+#[derive(Clone)]
+pub(crate) struct Store {
+    client: Arc<Client>,
+    connection: Arc<Mutex<Option<Arc<Connection>>>>,
+}
+
+struct Connection {
+    shared: MultiplexedConnection,
+    broken: AtomicBool,
+}
+
+impl Store {
+    pub fn new(url: &str) -> RedisResult<Self> {
+        let info = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
+        Ok(Self { client: Arc::new(Client::open(info)?), connection: Arc::default() })
+    }
+
+    pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> RedisResult<T> {
+        command.query_async(&mut self.clone()).await
+    }
+
+    /// Sends many commands in one round trip.
+    pub async fn batch<T: FromRedisValue>(&self, pipeline: &Pipeline) -> RedisResult<T> {
+        if pipeline.is_empty() {
+            return Ok(T::from_redis_value(Value::Array(vec![]))?);
+        }
+        pipeline.query_async(&mut self.clone()).await
+    }
+
+    async fn send<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    where
+        F: Future<Output = RedisResult<T>>,
+    {
+        match self.send_once(&request).await {
+            // The connection may be one that a restarted server never knew. Sending again is safe,
+            // since every write tolerates running twice.
+            Err(error) if error.is_connection_dropped() => self.send_once(&request).await,
+            result => result,
+        }
+    }
+
+    async fn send_once<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    where
+        F: Future<Output = RedisResult<T>>,
+    {
+        let timed_out = |elapsed| Err(io::Error::from(elapsed).into());
+        let connection = timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(io::Error::from)??;
+        let result =
+            timeout(COMMAND_TIMEOUT, request(connection.shared.clone())).await.unwrap_or_else(timed_out);
+        if result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY")) {
+            connection.broken.store(true, Ordering::Relaxed);
+        }
+        result
+    }
+
+    async fn connect(&self) -> RedisResult<Arc<Connection>> {
+        let mut current = self.connection.lock().await;
+        if let Some(connection) = current.as_ref().filter(|current| !current.broken.load(Ordering::Relaxed)) {
+            return Ok(connection.clone());
+        }
+        let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
+        let shared = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        Ok(current.insert(Arc::new(Connection { shared, broken: AtomicBool::new(false) })).clone())
+    }
+}
+
+impl ConnectionLike for Store {
+    fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
+        Box::pin(self.send(move |mut connection| async move {
+            connection.req_packed_command(command).await?.extract_error()
+        }))
+    }
+
+    fn req_packed_commands<'a>(
+        &'a mut self,
+        pipeline: &'a Pipeline,
+        offset: usize,
+        count: usize,
+    ) -> RedisFuture<'a, Vec<Value>> {
+        Box::pin(self.send(move |mut connection| async move {
+            connection.req_packed_commands(pipeline, offset, count).await
+        }))
+    }
+
+    fn get_db(&self) -> i64 {
+        self.client.get_connection_info().redis_settings().db()
+    }
+}

@@ -1,0 +1,12 @@
+//! The keys that the store needs for itself.
+
+use super::key::{Key, Role, keys};
+
+keys! {
+    /// The format version and the host's settings.
+    LEAGUE = Key::record("league");
+    /// Milliseconds that are added to Redis's time. Tests set it to travel in time.
+    CLOCK_OFFSET = Key::new("clock-offset", Role::Local);
+    /// Names the process that is migrating the data. It expires soon after that process has gone.
+    MIGRATION_LOCK = Key::passing("migration-lock");
+}

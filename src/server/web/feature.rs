@@ -1,0 +1,105 @@
+//! How a feature tells the app what it serves and what it stores.
+
+use axum::handler::Handler;
+use axum::routing::{self, MethodFilter, MethodRouter};
+use http::Method;
+
+use super::state::App;
+use crate::dedup::Policy;
+use crate::server::store::{Keys, Lua};
+
+/// One thing that a user does. `app::features` lists them all.
+pub(crate) struct Feature {
+    pub routes: fn() -> Routes,
+    pub keys: &'static Keys,
+    /// Lua that removes the traces of `args.user`, beyond the keys that are deleted with an account.
+    pub on_account_deletion: Option<&'static Lua>,
+}
+
+impl Feature {
+    /// A feature that stores nothing of its own.
+    pub const fn new(routes: fn() -> Routes) -> Self {
+        Self { routes, keys: &Keys(&[]), on_account_deletion: None }
+    }
+
+    pub const fn storing(self, keys: &'static Keys) -> Self {
+        Self { keys, ..self }
+    }
+
+    pub const fn on_account_deletion(self, step: &'static Lua) -> Self {
+        Self { on_account_deletion: Some(step), ..self }
+    }
+}
+
+/// What stands in front of a route's handler.
+pub(crate) enum Access {
+    /// Nothing but the guards.
+    Public,
+    /// The check of the access token.
+    SignedIn,
+    /// That check, and then the dedup layer.
+    Deduplicated(Policy),
+    /// The gate of the pages, which renews an expired token and sends a visitor to the sign-in page.
+    Link,
+}
+
+pub(crate) struct Route {
+    pub method: Method,
+    pub path: &'static str,
+    pub access: Access,
+    pub handler: MethodRouter<App>,
+}
+
+/// A feature's routes. A write names its dedup policy where it is routed, so the two cannot drift apart.
+#[derive(Default)]
+pub(crate) struct Routes(pub Vec<Route>);
+
+impl Routes {
+    /// A `GET` for a signed-in player.
+    pub fn read<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+        self.add(Method::GET, path, handler, Access::SignedIn)
+    }
+
+    /// A write for a signed-in player, which runs once per key.
+    pub fn write<T: 'static>(
+        self,
+        method: Method,
+        path: &'static str,
+        handler: impl Handler<T, App>,
+        policy: Policy,
+    ) -> Self {
+        self.add(method, path, handler, Access::Deduplicated(policy))
+    }
+
+    /// A write for a signed-in player that must leave no dedup record, as when it carries or returns a secret.
+    pub fn unrecorded<T: 'static>(
+        self,
+        method: Method,
+        path: &'static str,
+        handler: impl Handler<T, App>,
+    ) -> Self {
+        self.add(method, path, handler, Access::SignedIn)
+    }
+
+    /// A `POST` that needs no access token.
+    pub fn public<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+        self.add(Method::POST, path, handler, Access::Public)
+    }
+
+    /// A `GET` that a browser follows as it would a link to a page, such as a download.
+    pub fn link<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+        self.add(Method::GET, path, handler, Access::Link)
+    }
+
+    fn add<T: 'static>(
+        mut self,
+        method: Method,
+        path: &'static str,
+        handler: impl Handler<T, App>,
+        access: Access,
+    ) -> Self {
+        let filter = MethodFilter::try_from(method.clone()).expect("routes use only the standard methods");
+        self.0.push(Route { method, path, access, handler: routing::on(filter, handler) });
+        self
+    }
+}

@@ -1,0 +1,17 @@
+//! What every request meets: the guards, the signed-in caller, the extractors and the error response.
+
+pub(crate) mod address;
+pub(crate) mod cookies;
+pub(crate) mod error;
+pub(crate) mod extract;
+mod feature;
+pub(crate) mod guards;
+pub(crate) mod onward;
+mod peer;
+pub(crate) mod sessions;
+pub(crate) mod settings;
+pub(crate) mod state;
+pub(crate) mod workers;
+
+pub(crate) use feature::{Access, Feature, Routes};
+pub(crate) use peer::Peer;

@@ -1,0 +1,36 @@
+-- Finds the session of an access token, or gives a session a new one. Returns, in this one round
+-- trip, all that a request needs to know about its caller; or nil if the session is over.
+
+local id = args.session or redis.call('GET', key(ACCESS, args.access))
+if not id then
+  return nil
+end
+local session = key(SESSION, id)
+local user, generation, epoch, idle_secs =
+  unpack(redis.call('HMGET', session, 'user', 'generation', 'epoch', 'idle_secs'))
+if not user
+  or epoch ~= redis.call('HGET', LEAGUE, 'epoch')
+  or tonumber(generation) ~= number(key(USER, user), 'generation')
+then
+  return nil
+end
+
+local left, idle = redis.call('PTTL', session), idle_secs * 1000
+-- A write waits for the disk, so the deadline moves only when that makes a difference.
+if args.active and idle - left > math.min(idle / 100, 30000) then
+  redis.call('PEXPIRE', session, idle)
+  left = idle
+end
+if args.session then
+  redis.call('SET', key(ACCESS, args.access), id, 'EX', args.access_secs)
+end
+
+return {
+  id,
+  left,
+  user,
+  redis.call('HGETALL', key(USER, user)),
+  redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),
+  redis.call('HGETALL', LEAGUE),
+  now(),
+}

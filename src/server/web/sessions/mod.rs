@@ -1,0 +1,74 @@
+//! Sign-ins: a short-lived access token, renewed with a refresh token until the player is idle.
+//!
+//! The refresh token is never rotated and a refresh withdraws no access token, so neither two
+//! tabs refreshing together nor a lost response can sign anyone out.
+
+mod caller;
+mod middleware;
+
+pub(crate) use caller::{Caller, Host, access_token, revision};
+pub(crate) use middleware::require_caller;
+use redis::Cmd;
+use serde::Serialize;
+
+use super::cookies::{Cookie, SetCookies};
+use super::peer::Peer;
+use super::state::App;
+use crate::api::UserId;
+use crate::server::league::League;
+use crate::server::league::players::Player;
+use crate::server::store::{AppResult, Key, keys, script, secret};
+
+keys! {
+    /// A hash of one sign-in, by its refresh token's digest. It expires when the sign-in has been idle.
+    SESSION = Key::passing("session:{digest}");
+    /// The session of an access token.
+    ACCESS = Key::passing("access:{digest}");
+}
+
+/// The idle time of "Keep me signed in".
+const REMEMBERED_SECS: u32 = 30 * 24 * 3600;
+
+#[derive(Serialize)]
+struct StartSession<'a> {
+    session: String,
+    user: &'a UserId,
+    generation: u64,
+    epoch: &'a str,
+    idle_secs: u32,
+    access: String,
+    access_secs: u32,
+}
+script!(StartSession<'_> => (), "start.lua", [KEYS]);
+
+/// Signs `player` in. Returns the access token and the cookies.
+pub(crate) async fn start(
+    app: &App,
+    peer: Peer,
+    league: &League,
+    player: &Player,
+    remember: bool,
+) -> AppResult<(String, SetCookies)> {
+    let (access, refresh) = (secret::token(), secret::token());
+    let session = StartSession {
+        session: secret::digest(&refresh),
+        user: &player.id,
+        generation: player.generation,
+        epoch: &league.epoch,
+        idle_secs: app.settings.session_idle_secs.max(if remember { REMEMBERED_SECS } else { 0 }),
+        access: secret::digest(&access),
+        access_secs: app.settings.session_access_secs,
+    };
+    app.store.run(&session).await?;
+    let cookies = app.cookies.response(peer).set(Cookie::Access, &access);
+    let cookies = if remember {
+        cookies.keep(Cookie::Refresh, &refresh)
+    } else {
+        cookies.set(Cookie::Refresh, &refresh)
+    };
+    Ok((access, cookies))
+}
+
+pub(crate) async fn end(app: &App, session: &str) -> AppResult<()> {
+    Ok(app.store.query(&Cmd::del(SESSION.of(session))).await?)
+}

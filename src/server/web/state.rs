@@ -1,0 +1,27 @@
+//! What every handler shares. None of it is data: that is all in Redis.
+
+use std::sync::Arc;
+
+use super::cookies::Cookies;
+use super::settings::Settings;
+use super::workers::Workers;
+use crate::dedup::Dedup;
+use crate::server::store::{Schema, Store};
+
+pub(crate) type App = Arc<Shared>;
+
+pub(crate) struct Shared {
+    pub settings: Settings,
+    pub store: Store,
+    pub schema: Schema,
+    pub dedup: Dedup,
+    pub cookies: Cookies,
+    /// Hashes passwords.
+    pub hashers: Workers,
+    /// Generates puzzles and hints.
+    pub solvers: Workers,
+    /// The address that players use.
+    pub address: String,
+    /// Tells this instance from the others.
+    pub instance: String,
+}
