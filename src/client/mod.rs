@@ -1,4 +1,4 @@
-//! The API client, the request tracker and the session handler. `docs/client.md` is the guide.
+//! The API client, the request tracker and the session handler. The [guide] explains each.
 //!
 //! ```no_run
 //! use solveonce::client::browser::{self, BrowserClock, Fetch};
@@ -44,9 +44,9 @@ pub use tracker::{
 };
 pub use transport::{Transport, TransportError};
 
-#[cfg(doctest)]
+#[cfg(any(doc, doctest))]
 #[doc = include_str!("../../docs/client.md")]
-struct Guide;
+pub mod guide {}
 
 /// Every lock here guards a few plain assignments, so the data is still valid if a holder has panicked.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

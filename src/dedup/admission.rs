@@ -1,6 +1,7 @@
 //! Decides whether a request runs, is replayed or is refused.
 //!
-//! Of the requests with one key on one instance, one leads and talks to Redis. The rest follow it.
+//! Of the requests with one key on one instance, one is the leader and talks to Redis. The others are
+//! its followers, and wait for its result.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,48 +9,48 @@ use std::time::{Duration, Instant};
 use axum::response::Response;
 use tokio::time::{sleep, timeout_at};
 
-use super::body::Buffered;
-use super::claim::Claim;
-use super::handle::Shared;
+use super::body::BufferedBody;
+use super::handle::DedupState;
 use super::identity::Identity;
-use super::local::{Entry, News, Stage};
-use super::monitor::{Caller, Incident};
-use super::record::{Record, Stored};
-use super::store::{Locked, Swapped};
+use super::local::{LeaderMessage, NextStep, Stage};
+use super::lock_guard::LockGuard;
+use super::monitor::{Incident, LogFields};
+use super::record::{DedupRecord, RedisValue};
+use super::store::{LockResult, SwapResult};
 use super::{Outcome, Refusal};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) enum Admission {
-    Run(Claim, Outcome),
+    Run(LockGuard, Outcome),
     Replay(Response, Outcome),
 }
 
 pub(super) async fn admit(
-    shared: &Arc<Shared>,
+    state: &Arc<DedupState>,
     identity: &Identity,
-    caller: &Caller,
+    log: &LogFields,
     arrived: Instant,
 ) -> Result<Admission, Refusal> {
-    let deadline = arrived + shared.options.wait;
+    let deadline = arrived + state.options.wait;
     let mut now = arrived;
     let mut follows_failure = false;
     loop {
-        let entry = shared.local().enter(identity, now);
-        match entry {
-            Entry::Recorded(record) => return replay(identity, &record, Outcome::Replayed),
-            Entry::Taken => return Err(Refusal::KeyReused),
-            Entry::Lead(lock) => {
-                let claim = Claim::new(shared.clone(), *identity, lock);
-                return lead(claim, caller, deadline, follows_failure).await;
+        let next_step = state.local().enter(identity, now);
+        match next_step {
+            NextStep::Replay(record) => return replay(identity, &record, Outcome::Replayed),
+            NextStep::Conflict => return Err(Refusal::KeyReused),
+            NextStep::Lead(lock) => {
+                let guard = LockGuard::new(state.clone(), *identity, lock);
+                return lead(guard, log, deadline, follows_failure).await;
             }
-            Entry::Follow(news) => match timeout_at(deadline.into(), news).await {
-                Ok(Ok(News::Recorded(record, outcome))) if !identity.supersedes(&record) => {
+            NextStep::Follow(message) => match timeout_at(deadline.into(), message).await {
+                Ok(Ok(LeaderMessage::Recorded(record, outcome))) if !identity.supersedes(&record) => {
                     return replay(identity, &record, outcome);
                 }
-                Ok(news) => {
-                    follows_failure = matches!(news, Ok(News::Failed));
+                Ok(message) => {
+                    follows_failure = matches!(message, Ok(LeaderMessage::Failed));
                     now = Instant::now();
                 }
                 Err(_) => return Err(Refusal::InProgress),
@@ -60,48 +61,51 @@ pub(super) async fn admit(
 
 /// Asks Redis for the lock until it is granted, a record appears or the deadline passes.
 async fn lead(
-    mut claim: Claim,
-    caller: &Caller,
+    mut guard: LockGuard,
+    log: &LogFields,
     deadline: Instant,
     follows_failure: bool,
 ) -> Result<Admission, Refusal> {
-    let identity = claim.identity;
-    let mut has_rival = false;
+    let identity = guard.identity;
+    let mut is_running_elsewhere = false;
     let mut pause = FIRST_PAUSE;
     loop {
-        match claim.ask().await {
-            Locked::Granted => {
-                if has_rival || follows_failure {
-                    caller.report_incident(Incident::Takeover);
+        match guard.try_lock().await {
+            LockResult::Granted => {
+                if is_running_elsewhere || follows_failure {
+                    log.report_incident(Incident::Takeover);
                 }
-                return Ok(run(claim, Outcome::Ran));
+                return Ok(run(guard, Outcome::Ran));
             }
             // A request that is known to be running elsewhere does not fail open.
-            Locked::Unavailable if has_rival => {}
-            Locked::Unavailable => return fail_open(claim),
-            Locked::Held(Stored::Lock(lock)) if !lock.is_for(identity.fingerprint) => {
+            LockResult::Unavailable if is_running_elsewhere => {}
+            LockResult::Unavailable => return fail_open(guard),
+            LockResult::Held(RedisValue::Lock(lock)) if !lock.is_for(identity.fingerprint) => {
                 return Err(Refusal::KeyReused);
             }
-            Locked::Held(Stored::Lock(_)) => {
-                has_rival = true;
-                claim.advance(Stage::Watching);
+            LockResult::Held(RedisValue::Lock(_)) => {
+                is_running_elsewhere = true;
+                guard.advance(Stage::Waiting);
             }
-            Locked::Held(Stored::Record(record)) if !identity.supersedes(&record) => {
-                let outcome = if has_rival { Outcome::Waited } else { Outcome::Replayed };
+            LockResult::Held(RedisValue::Record(record)) if !identity.supersedes(&record) => {
+                let outcome = if is_running_elsewhere { Outcome::Waited } else { Outcome::Replayed };
                 let admission = replay(&identity, &record, outcome);
-                claim.adopt(record, outcome);
+                guard.share(record, outcome);
                 return admission;
             }
-            Locked::Held(Stored::Unreadable(_)) if claim.shared.options.fail_closed => {
+            LockResult::Held(RedisValue::Unreadable(_)) if guard.state.options.fail_closed => {
                 return Err(Refusal::Unavailable);
             }
-            Locked::Held(ended) => {
-                let outcome =
-                    if matches!(ended, Stored::Record(_)) { Outcome::Ran } else { Outcome::FailedOpen };
-                match claim.replace(ended).await {
-                    Swapped::Done => return Ok(run(claim, outcome)),
-                    Swapped::Unavailable => return fail_open(claim),
-                    Swapped::Lost => {}
+            LockResult::Held(obsolete) => {
+                let outcome = if matches!(obsolete, RedisValue::Record(_)) {
+                    Outcome::Ran
+                } else {
+                    Outcome::FailedOpen
+                };
+                match guard.replace(obsolete).await {
+                    SwapResult::Done => return Ok(run(guard, outcome)),
+                    SwapResult::Unavailable => return fail_open(guard),
+                    SwapResult::Lost => {}
                 }
             }
         }
@@ -111,23 +115,23 @@ async fn lead(
     }
 }
 
-fn run(claim: Claim, outcome: Outcome) -> Admission {
-    claim.advance(Stage::Running);
-    Admission::Run(claim, outcome)
+fn run(guard: LockGuard, outcome: Outcome) -> Admission {
+    guard.advance(Stage::Running);
+    Admission::Run(guard, outcome)
 }
 
-fn fail_open(claim: Claim) -> Result<Admission, Refusal> {
-    if claim.shared.options.fail_closed {
+fn fail_open(guard: LockGuard) -> Result<Admission, Refusal> {
+    if guard.state.options.fail_closed {
         Err(Refusal::Unavailable)
     } else {
-        Ok(run(claim, Outcome::FailedOpen))
+        Ok(run(guard, Outcome::FailedOpen))
     }
 }
 
-fn replay(identity: &Identity, record: &Record, outcome: Outcome) -> Result<Admission, Refusal> {
+fn replay(identity: &Identity, record: &DedupRecord, outcome: Outcome) -> Result<Admission, Refusal> {
     if !record.is_for(identity.fingerprint) {
         return Err(Refusal::KeyReused);
     }
     let response = record.response().ok_or(Refusal::ResponseGone)?;
-    Ok(Admission::Replay(response.map(Buffered::into_body), outcome))
+    Ok(Admission::Replay(response.map(BufferedBody::into_body), outcome))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use uuid::Uuid;
+
 /// The first 128 bits of a BLAKE3 hash.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Digest(pub [u8; 16]);
@@ -18,14 +20,14 @@ impl Digest {
     }
 
     pub fn hex(self) -> [u8; 32] {
-        let digits =
-            self.0.map(|byte| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
-        std::array::from_fn(|index| digits[index / 2][index % 2])
+        let mut digits = [0; 32];
+        Uuid::from_bytes(self.0).simple().encode_lower(&mut digits);
+        digits
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.hex().escape_ascii().fmt(formatter)
+        Uuid::from_bytes(self.0).simple().fmt(formatter)
     }
 }

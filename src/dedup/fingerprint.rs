@@ -1,84 +1,121 @@
-//! Reduces a request's method, path, query and body to a digest that equal requests share.
+//! Reduces a request's method, path, query, media type and body to a digest that equal requests share.
 
 use std::sync::{Mutex, PoisonError};
 
 use axum::extract::OriginalUri;
+use bytes::Bytes;
+use http::Uri;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
-use http::{HeaderMap, Uri};
 
 use super::digest::Digest;
-use super::json;
+use super::{json, multipart};
 
+/// The media type of a request that names none.
+const JSON: &[u8] = b"application/json";
 /// Below this, rewriting JSON costs no more than remembering the result.
 const LONG_BODY: usize = 1024;
-const REMEMBERED: usize = 4096;
+const MEMO_SLOTS: usize = 4096;
 
-/// Makes fingerprints. It remembers those of long JSON bodies that keep coming, because duplicates nearly
-/// always have the same bytes, and hashing them is several times quicker than rewriting them.
+/// Makes fingerprints, and remembers those of long JSON bodies that keep coming. Duplicates nearly always
+/// have the same bytes, and hashing them is much quicker than rewriting them.
+///
+/// Without the memo a request takes 3.4 times the instructions in the benchmark's `replay-10k` case, and 5.5
+/// times in `replay-500k`.
 pub(super) struct Fingerprinter {
-    /// A newcomer overwrites whatever has its slot.
-    recent: Mutex<Vec<Seen>>,
+    /// A new request overwrites whatever is in its slot.
+    memo: Mutex<Vec<MemoSlot>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Seen {
-    /// The sender, the request line and the body's length.
+struct MemoSlot {
+    /// A digest of the sender, the request line and the body's length, which is cheap to make.
     outline: Digest,
-    /// The body's bytes and the fingerprint. Most requests come once, so this waits for a second.
+    /// The digest of the body's bytes, and their fingerprint. Most requests come only once, so this is
+    /// filled in when an outline comes for the second time.
     known: Option<(Digest, Digest)>,
+}
+
+/// The method, and the path with its query.
+#[derive(Clone, Copy)]
+struct RequestLine<'a> {
+    method: &'a [u8],
+    target: &'a [u8],
 }
 
 impl Fingerprinter {
     pub fn new() -> Self {
-        Self { recent: Mutex::new(vec![Seen::default(); REMEMBERED]) }
+        Self { memo: Mutex::new(vec![MemoSlot::default(); MEMO_SLOTS]) }
     }
 
     /// The scope and key make no difference to the result. They only say whose duplicate this may be.
-    pub fn fingerprint(&self, scope: &str, key: &str, parts: &Parts, body: &[u8]) -> Digest {
-        let method = parts.method.as_str().as_bytes();
-        let target = whole_uri(parts).path_and_query().map_or("", |target| target.as_str()).as_bytes();
-        if !may_be_json(&parts.headers) {
-            return of_bytes(method, target, body);
+    pub fn fingerprint(&self, scope: &str, key: &str, parts: &Parts, body: &Bytes) -> Digest {
+        let line = RequestLine {
+            method: parts.method.as_str().as_bytes(),
+            target: whole_uri(parts).path_and_query().map_or("", |target| target.as_str()).as_bytes(),
+        };
+        let content_type = parts.headers.get(CONTENT_TYPE).map_or(JSON, |value| value.as_bytes());
+        let media_type = without_parameters(content_type);
+        if media_type.eq_ignore_ascii_case(JSON) {
+            return self.of_json(scope, key, line, body);
         }
-        let by_meaning = || of_bytes(method, target, json::canonical(body).as_deref().unwrap_or(body));
+
+        let media_type = media_type.to_ascii_lowercase();
+        let digest = if media_type.ends_with(b"+json") || media_type.ends_with(b"/json") {
+            self.of_json(scope, key, line, body)
+        } else if media_type.starts_with(b"multipart/")
+            && let Some(digest) = multipart::digest(content_type, body)
+        {
+            Digest::of(&[b"multipart parts", line.method, line.target], &digest.0)
+        } else {
+            // White space can matter in a body of another type, even if it happens to parse as JSON.
+            line.with_body(body)
+        };
+        Digest::of(&[b"media type", &media_type], &digest.0)
+    }
+
+    fn of_json(&self, scope: &str, key: &str, line: RequestLine, body: &[u8]) -> Digest {
+        let by_meaning = || line.with_body(json::canonical(body).as_deref().unwrap_or(body));
         if body.len() < LONG_BODY {
             return by_meaning();
         }
-        let outline =
-            Digest::of(&[scope.as_bytes(), key.as_bytes(), method, target], &body.len().to_le_bytes());
-        let slot = u128::from_le_bytes(outline.0) as usize % REMEMBERED;
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let seen = recent()[slot];
-        let bytes = (seen.outline == outline).then(|| Digest::of(&[], body));
-        let fingerprint = match seen.known {
-            Some((known, fingerprint)) if Some(known) == bytes => fingerprint,
-            _ => by_meaning(),
-        };
-        recent()[slot] = Seen { outline, known: bytes.zip(Some(fingerprint)) };
+        let memo = || self.memo.lock().unwrap_or_else(PoisonError::into_inner);
+        let sender_and_line = [scope.as_bytes(), key.as_bytes(), line.method, line.target];
+        let outline = Digest::of(&sender_and_line, &body.len().to_le_bytes());
+        let index = u128::from_le_bytes(outline.0) as usize % MEMO_SLOTS;
+        let slot = memo()[index];
+        if slot.outline != outline {
+            memo()[index] = MemoSlot { outline, known: None };
+            return by_meaning();
+        }
+        let bytes = Digest::of(&[], body);
+        if let Some((known_bytes, fingerprint)) = slot.known
+            && known_bytes == bytes
+        {
+            return fingerprint;
+        }
+        let fingerprint = by_meaning();
+        memo()[index] = MemoSlot { outline, known: Some((bytes, fingerprint)) };
         fingerprint
     }
 }
 
-/// A nested router strips its prefix, and two prefixes are two routes.
+impl RequestLine<'_> {
+    fn with_body(self, body: &[u8]) -> Digest {
+        if body.len() < LONG_BODY {
+            return Digest::of(&[self.method, self.target], body);
+        }
+        // BLAKE3 hashes many chunks in parallel only if they start its input, so a long body is hashed
+        // alone. The empty field keeps this form apart from the one above, since no method is empty.
+        Digest::of(&[b"", self.method, self.target], &Digest::of(&[], body).0)
+    }
+}
+
+/// A nested router strips its prefix from the URI, but two prefixes are two routes.
 pub(super) fn whole_uri(parts: &Parts) -> &Uri {
     parts.extensions.get::<OriginalUri>().map_or(&parts.uri, |original| &original.0)
 }
 
-fn of_bytes(method: &[u8], target: &[u8], body: &[u8]) -> Digest {
-    if body.len() < LONG_BODY {
-        return Digest::of(&[method, target], body);
-    }
-    // BLAKE3 hashes many chunks side by side only where they start its input. No method is empty.
-    Digest::of(&[b"", method, target], &Digest::of(&[], body).0)
-}
-
-/// White space can matter in a body that says it is something else, even if it parses as JSON.
-fn may_be_json(headers: &HeaderMap) -> bool {
-    headers.get(CONTENT_TYPE).is_none_or(|value| {
-        let essence = value.as_bytes().split(|&byte| byte == b';').next().unwrap_or_default().trim_ascii();
-        essence.last_chunk::<5>().is_some_and(|[separator, name @ ..]| {
-            b"/+".contains(separator) && name.eq_ignore_ascii_case(b"json")
-        })
-    })
+fn without_parameters(content_type: &[u8]) -> &[u8] {
+    content_type.split(|&byte| byte == b';').next().unwrap_or_default().trim_ascii()
 }

@@ -9,25 +9,25 @@ use tokio::runtime::Handle;
 use super::digest::Digest;
 use super::fingerprint::Fingerprinter;
 use super::identity::id_of_client_key;
-use super::local::Local;
-use super::record::{Record, Stored};
-use super::store::Store;
+use super::local::LocalState;
+use super::record::{DedupRecord, RedisValue};
+use super::store::RecordStore;
 use super::{DedupLayer, Options, SetupError, upkeep};
 use crate::protocol::{RecordState, RecordedResponse, RequestRecord};
 
 /// One instance's connection to the dedup records. Clones are cheap and share everything.
 #[derive(Clone)]
-pub struct Dedup(pub(super) Arc<Shared>);
+pub struct Dedup(pub(super) Arc<DedupState>);
 
-pub(super) struct Shared {
+pub(super) struct DedupState {
     pub options: Options,
-    pub store: Store,
+    pub store: RecordStore,
     pub fingerprinter: Fingerprinter,
-    local: Mutex<Local>,
+    local: Mutex<LocalState>,
 }
 
-impl Shared {
-    pub fn local(&self) -> MutexGuard<'_, Local> {
+impl DedupState {
+    pub fn local(&self) -> MutexGuard<'_, LocalState> {
         self.local.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -35,6 +35,7 @@ impl Shared {
 /// The work that [`Dedup::drain`] left unfinished.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("{running} requests are still running, and {unsaved} responses are not in Redis")]
+#[non_exhaustive]
 pub struct Undrained {
     /// The keys that a request still holds or waits for.
     pub running: usize,
@@ -52,8 +53,8 @@ impl Dedup {
     /// | Sentinel | `redis+sentinel://[user:password@]host:port,…/name[/db][?sentinel_username=…&sentinel_password=…]` |
     /// | Cluster | `redis+cluster://[user:password@]host:port,…` |
     ///
-    /// `rediss`, `rediss+sentinel` and `rediss+cluster` use TLS, through rustls and ring. A program that
-    /// also enables another rustls provider must install one as the default first.
+    /// `rediss`, `rediss+sentinel` and `rediss+cluster` use TLS, with the program's own rustls provider.
+    /// A program that has none enables this crate's `tls-ring` feature.
     pub fn new(url: &str) -> Result<Self, SetupError> {
         Self::with_options(url, Options::default())
     }
@@ -61,16 +62,16 @@ impl Dedup {
     /// As [`new`](Self::new), with other settings.
     pub fn with_options(url: &str, options: Options) -> Result<Self, SetupError> {
         let runtime = Handle::try_current().map_err(|_| SetupError::NoRuntime)?;
-        let store = Store::open(url, &options)?;
-        let shared = Arc::new(Shared {
-            local: Mutex::new(Local::new(&options)),
+        let store = RecordStore::open(url, &options)?;
+        let state = Arc::new(DedupState {
+            local: Mutex::new(LocalState::new(&options)),
             fingerprinter: Fingerprinter::new(),
             store,
             options,
         });
-        runtime.spawn(upkeep::renew_leases(Arc::downgrade(&shared), shared.options.lease));
-        runtime.spawn(upkeep::tidy(Arc::downgrade(&shared)));
-        Ok(Self(shared))
+        runtime.spawn(upkeep::renew_leases(Arc::downgrade(&state), state.options.lease));
+        runtime.spawn(upkeep::tidy(Arc::downgrade(&state)));
+        Ok(Self(state))
     }
 
     /// A layer whose keys are private to the user that `scope_of` names.
@@ -90,10 +91,10 @@ impl Dedup {
         let in_redis = self.0.store.read(id).await;
         let here = self.0.local().look_up(id, Instant::now());
         let (state, response, expires_in) = match (in_redis, here) {
-            (Some((Stored::Record(record), left)), _) | (_, Some((Stored::Record(record), left))) => {
+            (Some((RedisValue::Record(record), left)), _) | (_, Some((RedisValue::Record(record), left))) => {
                 (RecordState::Completed, as_text(&record), left)
             }
-            (Some((Stored::Lock(_), left)), _) | (_, Some((Stored::Lock(_), left))) => {
+            (Some((RedisValue::Lock(_), left)), _) | (_, Some((RedisValue::Lock(_), left))) => {
                 (RecordState::InFlight, None, left)
             }
             _ => (RecordState::Unknown, None, None),
@@ -101,7 +102,7 @@ impl Dedup {
         RequestRecord { state, response, expires_in_ms: expires_in.map(|left| left.as_millis() as u64) }
     }
 
-    /// Whether Redis answered the last time that it was asked.
+    /// Whether Redis answered the last time that it was asked, and is new enough for the layer.
     pub fn is_connected(&self) -> bool {
         self.0.store.is_connected()
     }
@@ -115,7 +116,7 @@ impl Dedup {
         loop {
             let left = self.0.local().unfinished();
             if left == (Undrained { running: 0, unsaved: 0 }) {
-                // Commands run in order, so this follows the last lock that was freed.
+                // Commands run in order, so once this read is answered every lock has been freed.
                 self.0.store.read(Digest::default()).await;
                 return Ok(());
             }
@@ -133,7 +134,7 @@ impl std::fmt::Debug for Dedup {
     }
 }
 
-fn as_text(record: &Record) -> Option<RecordedResponse> {
+fn as_text(record: &DedupRecord) -> Option<RecordedResponse> {
     let response = record.response()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Some(RecordedResponse {

@@ -1,11 +1,12 @@
 //! Which record a request belongs to, and whether it is the request that made it.
 
+use bytes::Bytes;
 use http::request::Parts;
 
 use super::digest::Digest;
 use super::fingerprint::Fingerprinter;
-use super::policy::{Policy, Revision, Strategy};
-use super::record::Record;
+use super::policy::{KeyStrategy, Policy, Revision};
+use super::record::DedupRecord;
 
 /// Names the record of a client's key.
 pub(super) fn id_of_client_key(scope: &str, key: &str) -> Digest {
@@ -32,9 +33,9 @@ impl Identity {
         policy: &Policy,
         fingerprinter: &Fingerprinter,
         parts: &Parts,
-        body: &[u8],
+        body: &Bytes,
     ) -> Self {
-        if let Strategy::Combination { action, period_of } = &policy.strategy
+        if let KeyStrategy::Combination { action, period_of } = &policy.strategy
             && let Some(period) = period_of(parts, body)
         {
             let id = Digest::of(&[b"c", scope.as_bytes(), action.as_bytes()], period.as_bytes());
@@ -55,7 +56,7 @@ impl Identity {
     }
 
     /// Whether the subject has changed since `record` was made.
-    pub fn supersedes(&self, record: &Record) -> bool {
+    pub fn supersedes(&self, record: &DedupRecord) -> bool {
         self.revision.is_some_and(|revision| revision > record.revision())
     }
 }

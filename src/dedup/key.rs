@@ -9,7 +9,23 @@ use http::{HeaderMap, StatusCode};
 
 use super::digest::Digest;
 use super::{Options, Outcome, Refusal};
+use crate::protocol::IdempotencyKey;
 use crate::protocol::header::{IDEMPOTENCY_KEY, X_IDEMPOTENCY_KEY};
+
+pub(super) const STANDARD_KEY_FORMS: &str =
+    "a UUID or {operation}_{timestamp}_{randomId}, of 255 bytes at most";
+pub(super) const DEFAULT_KEY_FORMS: &str =
+    "a UUID, {operation}_{timestamp}_{randomId}, or 16 to 255 characters of A-Z a-z 0-9 - _ . : = + /";
+
+/// A shorter key of no known form is more likely a counter or a placeholder than a random value.
+const MIN_FREE_FORM_LEN: usize = 16;
+
+/// Accepts the standard forms, and the keys that other clients make: prefixed UUIDs, ULIDs, hex and Base64.
+pub(super) fn is_default_key(key: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:=+/".contains(&byte);
+    IdempotencyKey::is_valid(key)
+        || (MIN_FREE_FORM_LEN..=IdempotencyKey::MAX_LEN).contains(&key.len()) && key.bytes().all(is_allowed)
+}
 
 /// The client's key, if the request has one.
 pub(super) fn client_key<'a>(headers: &'a HeaderMap, options: &Options) -> Result<Option<&'a str>, Refusal> {

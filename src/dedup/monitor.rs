@@ -21,7 +21,7 @@ pub enum Outcome {
     Replayed,
     /// The request waited for the first with its key, and got that one's response.
     Waited,
-    /// The handler ran without Redis's word that the request is new.
+    /// The handler ran although Redis could not confirm that the request is new.
     FailedOpen,
     /// The layer answered by itself.
     Refused(Refusal),
@@ -53,23 +53,12 @@ impl Outcome {
     /// Marks `response` with this outcome and the time that was spent outside the handler.
     pub(super) fn stamp(self, response: &mut Response, overhead: Duration) {
         metrics::histogram!("dedup_overhead_seconds", "outcome" => self.as_str()).record(overhead);
-        if let Ok(timing) = HeaderValue::from_bytes(&self.server_timing(overhead)) {
+        let (millis, fraction) = (overhead.as_millis(), overhead.subsec_micros() % 1000);
+        let timing = format!("dedup;desc={};dur={millis}.{fraction:03}", self.as_str());
+        if let Ok(timing) = HeaderValue::from_str(&timing) {
             response.headers_mut().append(SERVER_TIMING, timing);
         }
         response.extensions_mut().insert(self);
-    }
-
-    /// Written by hand, because formatting a float is slow for something that every replay does.
-    fn server_timing(self, overhead: Duration) -> Vec<u8> {
-        let micros = overhead.subsec_micros();
-        let mut text = Vec::with_capacity(48);
-        for part in
-            ["dedup;desc=", self.as_str(), ";dur=", itoa::Buffer::new().format(overhead.as_millis()), "."]
-        {
-            text.extend_from_slice(part.as_bytes());
-        }
-        text.extend([100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8));
-        text
     }
 }
 
@@ -82,29 +71,29 @@ pub(super) enum Incident {
     LeaseLost,
 }
 
-/// Who asked for what: the fields of every log event about a request.
-pub(super) struct Caller {
+/// The fields of every log event about a request.
+pub(super) struct LogFields {
     pub scope: String,
-    pub request_id: Option<HeaderValue>,
+    request_id: Option<HeaderValue>,
     method: Method,
     route: Option<MatchedPath>,
 }
 
 macro_rules! log {
-    ($level:ident, $caller:expr, $event:expr, $message:literal) => {
+    ($level:ident, $fields:expr, $event:expr, $message:literal) => {
         tracing::$level!(
             target: "solveonce::dedup",
             event = $event,
-            user = $caller.scope.as_str(),
-            method = $caller.method.as_str(),
-            route = $caller.route(),
-            request_id = $caller.request_id.as_ref().and_then(|id| id.to_str().ok()),
+            user = $fields.scope.as_str(),
+            method = $fields.method.as_str(),
+            route = $fields.route(),
+            request_id = $fields.request_id.as_ref().and_then(|id| id.to_str().ok()),
             $message
         )
     };
 }
 
-impl Caller {
+impl LogFields {
     pub fn new(scope: String, parts: &Parts) -> Self {
         Self {
             scope,

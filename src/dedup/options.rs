@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use redis::{ClientTlsConfig, TlsCertificates};
 
+use super::key::{DEFAULT_KEY_FORMS, STANDARD_KEY_FORMS, is_default_key};
 use crate::protocol::IdempotencyKey;
 
 const MIB: usize = 1 << 20;
@@ -34,6 +35,8 @@ pub struct Options {
     pub(super) fail_closed: bool,
     pub(super) key_prefix: String,
     pub(super) key_rule: Arc<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Describes `key_rule` to a client whose key breaks it.
+    pub(super) key_forms: Option<String>,
     pub(super) max_request_bytes: usize,
     pub(super) max_response_bytes: usize,
     pub(super) cache_bytes: usize,
@@ -49,7 +52,8 @@ impl Default for Options {
             redis_timeout: Duration::from_millis(700),
             fail_closed: false,
             key_prefix: "dedup:".to_owned(),
-            key_rule: Arc::new(IdempotencyKey::is_valid),
+            key_rule: Arc::new(is_default_key),
+            key_forms: Some(DEFAULT_KEY_FORMS.into()),
             max_request_bytes: MIB,
             max_response_bytes: MIB,
             cache_bytes: 32 * MIB,
@@ -70,14 +74,14 @@ impl Options {
         Self { wait: in_range(wait), ..self }
     }
 
-    /// How long Redis may take to answer before it counts as down. The default is 700 ms.
+    /// How long Redis may stay silent before it counts as down. The default is 700 ms.
     ///
-    /// It covers a whole round trip, with the stored responses of up to 512 duplicates.
+    /// A batch of commands may take longer, as long as its replies keep arriving.
     pub fn redis_timeout(self, timeout: Duration) -> Self {
         Self { redis_timeout: in_range(timeout), ..self }
     }
 
-    /// Refuses a request that Redis cannot vouch for, with [`Refusal::Unavailable`](super::Refusal).
+    /// Refuses a request that Redis cannot confirm as new, with [`Refusal::Unavailable`](super::Refusal).
     /// By default it runs.
     pub fn fail_closed(self) -> Self {
         Self { fail_closed: true, ..self }
@@ -88,9 +92,22 @@ impl Options {
         Self { key_prefix: prefix.into(), ..self }
     }
 
-    /// Which client keys are valid, in place of [`IdempotencyKey::is_valid`]. An empty key never is.
+    /// Which client keys are valid. An empty key never is.
+    ///
+    /// By default a key is a UUID, `{operation}_{timestamp}_{randomId}`, or any 16 to 255 characters of
+    /// `A-Z a-z 0-9 - _ . : = + /`. Describe your own rule with [`key_forms`](Self::key_forms) afterwards.
     pub fn key_rule(self, rule: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
-        Self { key_rule: Arc::new(rule), ..self }
+        Self { key_rule: Arc::new(rule), key_forms: None, ..self }
+    }
+
+    /// Tells a client whose key is refused what is accepted. It completes the sentence "A key is …".
+    pub fn key_forms(self, description: impl Into<String>) -> Self {
+        Self { key_forms: Some(description.into()), ..self }
+    }
+
+    /// Accepts only the two forms of an [`IdempotencyKey`].
+    pub fn strict_keys(self) -> Self {
+        self.key_rule(IdempotencyKey::is_valid).key_forms(STANDARD_KEY_FORMS)
     }
 
     /// The largest request body. The default is 1 MiB.
@@ -147,7 +164,8 @@ impl fmt::Debug for Options {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
-    /// The URL or a certificate is malformed. The text does not repeat the URL, which may hold a password.
+    /// The URL or a certificate is malformed, or TLS has no rustls provider.
+    /// The text does not repeat the URL, which may hold a password.
     #[error("the dedup layer's Redis settings are not valid: {0}")]
     Redis(String),
     /// There is no tokio runtime for the background tasks.

@@ -18,12 +18,12 @@ type RevisionOf = dyn Fn(&Parts) -> Option<Revision> + Send + Sync;
 #[must_use]
 pub struct Policy {
     pub(super) window: Duration,
-    pub(super) strategy: Strategy,
+    pub(super) strategy: KeyStrategy,
     pub(super) revision_of: Option<Arc<RevisionOf>>,
 }
 
 #[derive(Clone)]
-pub(super) enum Strategy {
+pub(super) enum KeyStrategy {
     ClientOrDerived,
     ClientKey,
     Combination { action: &'static str, period_of: Arc<PeriodOf> },
@@ -34,20 +34,20 @@ pub(super) enum Strategy {
 pub struct Revision(pub u64);
 
 impl Policy {
-    fn new(window: Duration, strategy: Strategy) -> Self {
+    fn new(window: Duration, strategy: KeyStrategy) -> Self {
         Self { window: in_range(window), strategy, revision_of: None }
     }
 
     /// The client's key, or else one derived from the scope, method, path, query and body.
     pub fn client_or_derived(window: Duration) -> Self {
-        Self::new(window, Strategy::ClientOrDerived)
+        Self::new(window, KeyStrategy::ClientOrDerived)
     }
 
     /// The client's key. A request without one gets [`Refusal::KeyRequired`](super::Refusal).
     ///
     /// Use it where two equal requests can both be meant, as two payments can.
     pub fn client_key(window: Duration) -> Self {
-        Self::new(window, Strategy::ClientKey)
+        Self::new(window, KeyStrategy::ClientKey)
     }
 
     /// For a POST that only reads: two seconds, which merges a double click and serves nothing stale.
@@ -64,7 +64,7 @@ impl Policy {
         action: &'static str,
         period_of: impl Fn(&Parts, &[u8]) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        Self::new(window, Strategy::Combination { action, period_of: Arc::new(period_of) })
+        Self::new(window, KeyStrategy::Combination { action, period_of: Arc::new(period_of) })
     }
 
     /// Ends a derived key's record early, once its subject has changed again.

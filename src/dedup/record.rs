@@ -4,47 +4,62 @@
 //! lock     "1L" fingerprint:16 owner:16
 //! record   "1R" fingerprint:16 revision:8 status:2 headers trailers body
 //!          "1G" fingerprint:16 revision:8                  (the response could not be kept)
+//! parked   "1P" lease-end:13 window-end:13 lock record     (decimal milliseconds: see store/values.lua)
 //! headers  count:4, then a name and a value each; a name, a value or a body is length:4 bytes
 //! ```
 
 use axum::response::Response;
 use bytes::{Buf, BufMut, Bytes};
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode, response};
+use wincode::config::{Configuration, DEFAULT_PREALLOCATION_SIZE_LIMIT, deserialize_exact, serialize};
+use wincode::int_encoding::BigEndian;
+use wincode::len::UseIntLen;
 
 use super::Revision;
-use super::body::{Buffered, End};
+use super::body::{BodyEnd, BufferedBody};
 use super::digest::Digest;
 
 const LOCK: &[u8] = b"1L";
-const RESPONSE: &[u8] = b"1R";
-const GONE: &[u8] = b"1G";
+const RESPONSE: [u8; 2] = *b"1R";
+const GONE: [u8; 2] = *b"1G";
+pub(super) const PARKED: &[u8] = b"1P";
 const FINGERPRINT_AT: usize = 2;
 const REVISION_AT: usize = 18;
 const RESPONSE_AT: usize = 26;
+const HEADERS_ADDED_BY_A_REPLAY: usize = 4;
+
+/// Big-endian numbers and 32-bit lengths. The size limit stops a damaged header count from exhausting
+/// memory, and does not apply to a body.
+const ENCODING: Configuration<true, DEFAULT_PREALLOCATION_SIZE_LIMIT, UseIntLen<u32>, BigEndian> =
+    Configuration::new();
+
+/// The status, headers, trailers and body.
+type StoredResponse<'a> = (u16, HeaderList<'a>, HeaderList<'a>, &'a [u8]);
+type HeaderList<'a> = Vec<(&'a [u8], &'a [u8])>;
 
 /// The value of a Redis key.
-pub(super) enum Stored {
+pub(super) enum RedisValue {
     Lock(Lock),
-    Record(Record),
+    Record(DedupRecord),
     Unreadable(Bytes),
 }
 
-impl Stored {
+impl RedisValue {
     pub fn parse(bytes: Bytes) -> Self {
         if let Ok(lock) = bytes[..].try_into()
             && bytes.starts_with(LOCK)
         {
             return Self::Lock(Lock(lock));
         }
-        let is_gone = bytes.starts_with(GONE) && bytes.len() == RESPONSE_AT;
-        let record = Record(bytes);
+        let is_gone = bytes.starts_with(&GONE) && bytes.len() == RESPONSE_AT;
+        let record = DedupRecord(bytes);
         if is_gone || record.response().is_some() { Self::Record(record) } else { Self::Unreadable(record.0) }
     }
 
     pub fn as_bytes(&self) -> &[u8] {
         match self {
             Self::Lock(lock) => lock.as_bytes(),
-            Self::Record(Record(bytes)) | Self::Unreadable(bytes) => bytes,
+            Self::Record(DedupRecord(bytes)) | Self::Unreadable(bytes) => bytes,
         }
     }
 }
@@ -74,34 +89,20 @@ impl Lock {
 
 /// How a request ended. It stays encoded, so that it is one allocation of a known size.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Record(Bytes);
+pub(super) struct DedupRecord(Bytes);
 
-impl Record {
-    pub fn new(fingerprint: Digest, revision: Revision, head: &response::Parts, body: &Buffered) -> Self {
-        let start = |kind, capacity| {
-            let mut out = Vec::with_capacity(RESPONSE_AT + capacity);
-            out.put_slice(kind);
-            out.put_slice(&fingerprint.0);
-            out.put_u64(revision.0);
-            out
-        };
-        let End::Complete { trailers } = &body.end else {
-            return Self(start(GONE, 0).into());
-        };
-        let no_trailers = HeaderMap::new();
-        let lists = [&head.headers, trailers.as_deref().unwrap_or(&no_trailers)];
-        let fields = lists.into_iter().flatten().map(|(name, value)| 8 + name.as_str().len() + value.len());
-        let mut out = start(RESPONSE, 14 + fields.sum::<usize>() + body.data.len());
-        out.put_u16(head.status.as_u16());
-        for headers in lists {
-            out.put_u32(headers.len() as u32);
-            for (name, value) in headers {
-                put_field(&mut out, name.as_ref());
-                put_field(&mut out, value.as_bytes());
+impl DedupRecord {
+    pub fn new(fingerprint: Digest, revision: Revision, head: &response::Parts, body: &BufferedBody) -> Self {
+        let revision = revision.0.to_be_bytes();
+        if let BodyEnd::Complete { trailers } = &body.end {
+            let trailers = trailers.as_deref().map(header_list).unwrap_or_default();
+            let response: StoredResponse =
+                (head.status.as_u16(), header_list(&head.headers), trailers, &body.data);
+            if let Ok(bytes) = serialize(&(RESPONSE, fingerprint.0, revision, response), ENCODING) {
+                return Self(bytes.into());
             }
         }
-        put_field(&mut out, &body.data);
-        Self(out.into())
+        Self([&GONE[..], &fingerprint.0, &revision].concat().into())
     }
 
     pub fn is_for(&self, fingerprint: Digest) -> bool {
@@ -117,58 +118,66 @@ impl Record {
     }
 
     /// The response, if it was kept.
-    pub fn response(&self) -> Option<Response<Buffered>> {
-        let mut rest = self.0.get(RESPONSE_AT..).filter(|_| self.0.starts_with(RESPONSE))?;
-        let status = StatusCode::from_u16(rest.try_get_u16().ok()?).ok()?;
-        // With room for the headers that a replay adds.
-        let headers = self.take_headers(&mut rest, 4)?;
-        let trailers = Some(self.take_headers(&mut rest, 0)?).filter(|list| !list.is_empty()).map(Box::new);
-        let data = self.0.slice_ref(take_field(&mut rest)?);
-        let mut response = Response::new(Buffered { data, end: End::Complete { trailers } });
-        *response.status_mut() = status;
-        *response.headers_mut() = headers;
-        rest.is_empty().then_some(response)
+    pub fn response(&self) -> Option<Response<BufferedBody>> {
+        let encoded = self.0.strip_prefix(&RESPONSE).and(self.0.get(RESPONSE_AT..))?;
+        let (status, headers, trailers, body): StoredResponse = deserialize_exact(encoded, ENCODING).ok()?;
+        let trailers = if trailers.is_empty() { None } else { Some(Box::new(self.header_map(trailers)?)) };
+        let body = BufferedBody { data: self.0.slice_ref(body), end: BodyEnd::Complete { trailers } };
+        let mut response = Response::new(body);
+        *response.status_mut() = StatusCode::from_u16(status).ok()?;
+        *response.headers_mut() = self.header_map(headers)?;
+        Some(response)
     }
 
-    fn take_headers(&self, rest: &mut &[u8], spare: usize) -> Option<HeaderMap> {
-        let count = rest.try_get_u32().ok()? as usize;
-        let mut headers = HeaderMap::try_with_capacity(count.saturating_add(spare)).ok()?;
-        for _ in 0..count {
-            let name = HeaderName::from_bytes(take_field(rest)?).ok()?;
-            let value = HeaderValue::from_maybe_shared(self.0.slice_ref(take_field(rest)?)).ok()?;
+    /// The values share this record's memory.
+    fn header_map(&self, list: HeaderList) -> Option<HeaderMap> {
+        let mut headers = HeaderMap::try_with_capacity(list.len() + HEADERS_ADDED_BY_A_REPLAY).ok()?;
+        for (name, value) in list {
+            let name = HeaderName::from_bytes(name).ok()?;
+            let value = HeaderValue::from_maybe_shared(self.0.slice_ref(value)).ok()?;
             headers.try_append(name, value).ok()?;
         }
         Some(headers)
     }
 }
 
-fn put_field(out: &mut Vec<u8>, field: &[u8]) {
-    out.put_u32(field.len() as u32);
-    out.put_slice(field);
-}
-
-fn take_field<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = rest.try_get_u32().ok()? as usize;
-    rest.split_off(..length)
+fn header_list(headers: &HeaderMap) -> HeaderList<'_> {
+    headers.iter().map(|(name, value)| (name.as_ref(), value.as_bytes())).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn sample() -> Record {
+    fn sample() -> DedupRecord {
         let (head, ()) = Response::builder().header("set-cookie", "a=1").body(()).unwrap().into_parts();
-        let body = Buffered { data: Bytes::from_static(b"paid"), end: End::Complete { trailers: None } };
-        Record::new(Digest([7; 16]), Revision(3), &head, &body)
+        let body =
+            BufferedBody { data: Bytes::from_static(b"paid"), end: BodyEnd::Complete { trailers: None } };
+        DedupRecord::new(Digest([7; 16]), Revision(3), &head, &body)
+    }
+
+    /// Instances of two releases share one Redis during an upgrade.
+    #[test]
+    fn a_record_keeps_its_documented_bytes() {
+        let response = b"\0\xc8\0\0\0\x01\0\0\0\x0aset-cookie\0\0\0\x03a=1\0\0\0\0\0\0\0\x04paid";
+        assert_eq!(sample().0, [&b"1R"[..], &[7; 16], &3_u64.to_be_bytes(), response].concat());
+    }
+
+    #[test]
+    fn a_body_of_many_megabytes_is_kept() {
+        let (head, ()) = Response::new(()).into_parts();
+        let body = BufferedBody { data: vec![1; 9 << 20].into(), end: BodyEnd::Complete { trailers: None } };
+        let record = DedupRecord::new(Digest([7; 16]), Revision(0), &head, &body);
+        assert!(record.response().unwrap().body().data == body.data);
     }
 
     #[test]
     fn a_record_that_is_cut_short_or_too_long_is_unreadable() {
         let whole = sample().0;
-        assert!(matches!(Stored::parse(whole.clone()), Stored::Record(record) if record == sample()));
+        assert!(matches!(RedisValue::parse(whole.clone()), RedisValue::Record(record) if record == sample()));
         let longer = Bytes::from([&whole[..], b"!"].concat());
         for bytes in (0..whole.len()).map(|length| whole.slice(..length)).chain([longer]) {
-            assert!(matches!(Stored::parse(bytes), Stored::Unreadable(_)));
+            assert!(matches!(RedisValue::parse(bytes), RedisValue::Unreadable(_)));
         }
     }
 
@@ -179,7 +188,7 @@ mod tests {
         {
             let mut bytes = sample().0.to_vec();
             bytes[index] = byte;
-            if let Stored::Record(record) = Stored::parse(bytes.into()) {
+            if let RedisValue::Record(record) = RedisValue::parse(bytes.into()) {
                 assert_eq!(record.response().unwrap().body().data.len(), 4);
             }
         }

@@ -1,30 +1,17 @@
 //! The requests that the layer answers itself.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use http::StatusCode;
+use http::header::{CONTENT_TYPE, RETRY_AFTER};
+use http::{HeaderValue, StatusCode};
+use serde_json::json;
 
 /// Why the layer neither ran a request nor replayed a response.
 ///
-/// It renders as `{"code": …, "message": …}`. [`DedupLayer::render`](super::DedupLayer::render) changes
-/// that, here to the statuses of the IETF's Idempotency-Key draft:
-///
-/// ```
-/// use axum::{http::StatusCode, response::IntoResponse};
-/// use solveonce::dedup::{DedupLayer, Refusal};
-///
-/// fn as_in_the_draft(layer: DedupLayer) -> DedupLayer {
-///     layer.render(|refusal| {
-///         let status = match refusal {
-///             Refusal::KeyRequired => StatusCode::BAD_REQUEST,
-///             Refusal::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
-///             Refusal::InProgress => StatusCode::CONFLICT,
-///             other => other.status(),
-///         };
-///         (status, refusal.to_string()).into_response()
-///     })
-/// }
-/// ```
+/// It renders as `{"code": …, "message": …}`, unless you call
+/// [`DedupLayer::ietf_draft`](super::DedupLayer::ietf_draft) or [`DedupLayer::render`](super::DedupLayer::render).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -63,12 +50,12 @@ pub enum Refusal {
 impl Refusal {
     /// The default status.
     pub fn status(self) -> StatusCode {
-        self.parts().0
+        self.status_and_code().0
     }
 
     /// A stable name for programs, such as `key_reused`.
     pub fn code(self) -> &'static str {
-        self.parts().1
+        self.status_and_code().1
     }
 
     /// Whether the same request may succeed later. If so, the layer adds `Retry-After`.
@@ -76,7 +63,36 @@ impl Refusal {
         matches!(self, Self::InProgress | Self::Unavailable)
     }
 
-    fn parts(self) -> (StatusCode, &'static str) {
+    fn message(self, key_forms: Option<&str>) -> String {
+        match (self, key_forms) {
+            (Self::InvalidKey, Some(forms)) => format!("{self}. A key is {forms}"),
+            _ => self.to_string(),
+        }
+    }
+
+    fn as_json(self, key_forms: Option<&str>) -> Response {
+        let body = json!({ "code": self.code(), "message": self.message(key_forms) });
+        (self.status(), Json(body)).into_response()
+    }
+
+    /// Problem details (RFC 9457). With the type `about:blank`, the title has to be the status's own phrase.
+    fn as_problem(self, key_forms: Option<&str>) -> Response {
+        let status = match self {
+            Self::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::InProgress => StatusCode::CONFLICT,
+            _ => self.status(),
+        };
+        let body = json!({
+            "type": "about:blank",
+            "title": status.canonical_reason(),
+            "status": status.as_u16(),
+            "detail": self.message(key_forms),
+            "code": self.code(),
+        });
+        (status, [(CONTENT_TYPE, "application/problem+json")], Json(body)).into_response()
+    }
+
+    fn status_and_code(self) -> (StatusCode, &'static str) {
         match self {
             Self::InvalidKey | Self::AmbiguousKey => (StatusCode::BAD_REQUEST, "invalid_key"),
             Self::KeyRequired => (StatusCode::BAD_REQUEST, "key_required"),
@@ -93,7 +109,29 @@ impl Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let body = serde_json::json!({ "code": self.code(), "message": self.to_string() });
-        (self.status(), Json(body)).into_response()
+        self.as_json(None)
+    }
+}
+
+/// How a layer turns a [`Refusal`] into a response.
+#[derive(Clone)]
+pub(super) enum RefusalFormat {
+    Json,
+    IetfDraft,
+    Custom(Arc<dyn Fn(Refusal) -> Response + Send + Sync>),
+}
+
+impl RefusalFormat {
+    /// `key_forms` describes the keys that are accepted.
+    pub fn render(&self, refusal: Refusal, key_forms: Option<&str>) -> Response {
+        let mut response = match self {
+            Self::Json => refusal.as_json(key_forms),
+            Self::IetfDraft => refusal.as_problem(key_forms),
+            Self::Custom(render) => render(refusal),
+        };
+        if refusal.is_temporary() {
+            response.headers_mut().entry(RETRY_AFTER).or_insert(HeaderValue::from_static("1"));
+        }
+        response
     }
 }

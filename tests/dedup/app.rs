@@ -22,11 +22,11 @@ use crate::redis_server::Redis;
 
 pub const KEY: &str = "8e03978e-40d5-43e8-bc93-6894a57f9324";
 /// Longer than anything takes, even on a busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Options under which nothing times out unless a test makes it.
 pub fn patient() -> Options {
-    Options::default().lease(20 * PATIENCE).wait(PATIENCE).redis_timeout(PATIENCE)
+    Options::default().lease(20 * TIMEOUT).wait(TIMEOUT).redis_timeout(TIMEOUT)
 }
 
 pub fn key(number: usize) -> String {
@@ -39,7 +39,7 @@ pub fn eventually(mut condition: impl AsyncFnMut() -> bool) -> impl Future<Outpu
     async move {
         let started = Instant::now();
         while !condition().await {
-            assert!(started.elapsed() < PATIENCE, "the condition at {place} never held");
+            assert!(started.elapsed() < TIMEOUT, "the condition at {place} never held");
             tokio::time::sleep(Duration::from_millis(5)).await;
         }
     }
@@ -124,7 +124,7 @@ impl Instance {
         let (step, mut steps) = watch::channel(Step::Sent);
         call.script.step = Some(step.clone());
         let pending = self.send(call);
-        let started = tokio::time::timeout(PATIENCE, steps.wait_for(|step| *step == Step::Started));
+        let started = tokio::time::timeout(TIMEOUT, steps.wait_for(|step| *step == Step::Started));
         started.await.expect("the handler did not start").unwrap();
         Running { pending, step }
     }
@@ -152,7 +152,7 @@ impl Instance {
     }
 
     pub async fn drain(&self) {
-        self.dedup.drain(PATIENCE).await.unwrap();
+        self.dedup.drain(TIMEOUT).await.unwrap();
     }
 }
 

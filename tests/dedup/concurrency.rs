@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use solveonce::dedup::Outcome::{Ran, Replayed, Waited};
-use solveonce::dedup::{Refusal, Undrained};
+use solveonce::dedup::Refusal;
 use solveonce::protocol::RecordState;
 
 use crate::app::{Fleet, KEY, eventually, key, patient, pay};
@@ -83,7 +83,8 @@ async fn a_handler_whose_client_hung_up_finishes_and_is_drained() {
     let owner = fleet.instance();
     let running = owner.begin(pay(KEY)).await;
     running.hang_up().await;
-    assert_eq!(owner.dedup.drain(Duration::ZERO).await, Err(Undrained { running: 1, unsaved: 0 }));
+    let undrained = owner.dedup.drain(Duration::ZERO).await.unwrap_err();
+    assert_eq!((undrained.running, undrained.unsaved), (1, 0));
     running.finish();
     owner.drain().await;
     fleet.instance().send(pay(KEY)).await.is(Replayed, 1);

@@ -41,6 +41,99 @@ async fn a_malformed_or_ambiguous_key_is_refused() {
 }
 
 #[tokio::test]
+async fn the_keys_of_other_clients_are_valid_unless_keys_are_strict() {
+    let fleet = Fleet::start().await;
+    let (app, strict) = (fleet.instance(), fleet.instance_with(patient().strict_keys()));
+    let (stripe, longest) = (format!("stripe-node-retry-{KEY}"), "a".repeat(255));
+    let keys = [
+        &stripe,
+        "clkyoesmbgybucifusbbtdsbohtyuuwz",
+        "q83vASNF/Z4mrze8+BI0Vg==",
+        "order:7.a_b-cdef",
+        &longest,
+    ];
+    for (run, key) in (1..).zip(keys) {
+        app.send(pay(key)).await.is(Ran, run);
+        strict.send(pay(key)).await.is_refused(Refusal::InvalidKey, 400);
+    }
+    for key in ["only15character", "sixteen or more, with spaces", &"a".repeat(256)] {
+        app.send(pay(key)).await.is_refused(Refusal::InvalidKey, 400);
+    }
+    strict.send(pay(KEY)).await.is(Ran, 6);
+}
+
+#[tokio::test]
+async fn the_refusal_of_a_key_says_which_forms_are_accepted() {
+    let fleet = Fleet::start().await;
+    let own_rule = || patient().key_rule(|key| key.starts_with("order "));
+    for (options, ending) in [
+        (patient(), "or 16 to 255 characters of A-Z a-z 0-9 - _ . : = + /"),
+        (
+            patient().strict_keys(),
+            "A key is a UUID or {operation}_{timestamp}_{randomId}, of 255 bytes at most",
+        ),
+        (own_rule().key_forms("an order number"), "A key is an order number"),
+        (own_rule(), "The idempotency key is not valid"),
+    ] {
+        let reply = fleet.instance_with(options).send(pay("7")).await;
+        assert!(reply.text().ends_with(&format!("{ending}\"}}")), "{}", reply.text());
+    }
+}
+
+#[tokio::test]
+async fn the_media_type_is_part_of_a_request_and_its_parameters_are_not() {
+    let fleet = Fleet::start().await;
+    let app = fleet.instance();
+    let cases = [
+        ("application/json", "Application/JSON; charset=utf-8", true),
+        ("text/plain;charset=utf-8", "TEXT/plain ; format=flowed", true),
+        ("application/json", "text/plain", false),
+        ("application/json", "application/merge-patch+json", false),
+        ("text/csv", "text/plain", false),
+    ];
+    for (index, (first, second, same)) in cases.into_iter().enumerate() {
+        let call = |media_type| pay(&key(index)).header("content-type", media_type);
+        app.send(call(first)).await.is(Ran, index + 1);
+        assert_eq!(app.send(call(second)).await.status, if same { 201 } else { 409 }, "{first} and {second}");
+    }
+}
+
+/// A form of files, each a file name and its content.
+fn upload(key: &str, boundary: &str, files: &[(&str, &str)]) -> Call {
+    let mut body = String::new();
+    for (name, content) in files {
+        let disposition = format!("Content-Disposition: form-data; name=\"file\"; filename=\"{name}\"");
+        body += &format!("--{boundary}\r\n{disposition}\r\n\r\n{content}\r\n");
+    }
+    body += &format!("--{boundary}--\r\n");
+    pay(key).header("content-type", format!("multipart/form-data; boundary=\"{boundary}\"")).body(body)
+}
+
+#[tokio::test]
+async fn a_form_is_compared_by_its_parts_whatever_its_boundary() {
+    let fleet = Fleet::start().await;
+    let app = fleet.instance();
+    let files = [("a.txt", "one"), ("b.txt", "two")];
+    app.send(upload(KEY, "first", &files)).await.is(Ran, 1);
+    app.send(upload(KEY, "a longer one", &files)).await.is(Replayed, 1);
+    let other_forms: [&[_]; 5] = [
+        &[("a.txt", "one"), ("b.txt", "two ")],
+        &[("a.txt", "one"), ("c.txt", "two")],
+        &[("a.txt", "onet"), ("b.txt", "wo")],
+        &[("b.txt", "two"), ("a.txt", "one")],
+        &[("a.txt", "one")],
+    ];
+    for files in other_forms {
+        app.send(upload(KEY, "first", files)).await.is_refused(Refusal::KeyReused, 409);
+    }
+
+    let malformed = |body| upload(&key(1), "first", &[]).body(body);
+    app.send(malformed("--first\r\n")).await.is(Ran, 2);
+    app.send(malformed("--first\r\n")).await.is(Replayed, 2);
+    app.send(malformed("no boundary")).await.is_refused(Refusal::KeyReused, 409);
+}
+
+#[tokio::test]
 async fn a_key_rule_replaces_the_standard_one() {
     let app = Fleet::start().await;
     let instance = app.instance_with(patient().key_rule(|key| key.starts_with("order ")));

@@ -8,12 +8,19 @@ mod proxy;
 mod redis_server;
 
 mod app;
+mod clients;
 mod concurrency;
+#[cfg(feature = "client")]
+mod example;
 mod keys;
+mod late_stores;
+mod log;
 mod model;
 mod monitoring;
 mod outages;
 mod policies;
 mod processes;
 mod responses;
+mod routes;
 mod topologies;
+mod versions;

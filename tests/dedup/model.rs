@@ -42,7 +42,6 @@ enum Step {
     Restart {
         instance: usize,
     },
-    ForgetScripts,
 }
 
 fn steps() -> impl Strategy<Value = Step> {
@@ -57,7 +56,6 @@ fn steps() -> impl Strategy<Value = Step> {
         3 => (0..KEYS).prop_map(|key| Step::HangUp { key }),
         3 => (0..INSTANCES).prop_map(|instance| Step::BreakConnection { instance }),
         2 => (0..INSTANCES).prop_map(|instance| Step::Restart { instance }),
-        1 => Just(Step::ForgetScripts),
     ]
 }
 
@@ -135,7 +133,6 @@ impl World {
                 }
             }
             Step::Restart { .. } => {}
-            Step::ForgetScripts => self.fleet.redis.query(&["SCRIPT", "FLUSH"]).await,
         }
         for (instance, _) in &self.instances {
             instance.catch_up().await;

@@ -1,7 +1,5 @@
 //! Logs, metrics and `Server-Timing`.
 
-use std::cell::RefCell;
-use std::io;
 use std::time::Duration;
 
 use http::Method;
@@ -10,23 +8,7 @@ use serde_json::{Value, json};
 use solveonce::dedup::Policy;
 
 use crate::app::{Call, Fleet, KEY, eventually, key, patient, pay};
-
-thread_local! {
-    /// What this thread's test has logged. The subscriber is global, as tracing caches who listens.
-    static LOG: RefCell<Vec<u8>> = RefCell::default();
-}
-
-struct ThreadLog;
-
-impl io::Write for ThreadLog {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        LOG.with_borrow_mut(|log| log.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
+use crate::log;
 
 fn metric(metrics: &PrometheusHandle, name: &str) -> Option<f64> {
     metrics.render().lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
@@ -39,7 +21,7 @@ fn order(number: usize, request_id: &str) -> Call {
 
 #[tokio::test]
 async fn each_duplicate_conflict_takeover_and_fail_open_is_one_event_and_one_count() {
-    tracing_subscriber::fmt().json().with_writer(|| ThreadLog).init();
+    log::start();
     let recorder = PrometheusBuilder::new().build_recorder();
     let _recording = metrics::set_default_local_recorder(&recorder);
     let mut fleet = Fleet::start().await;
@@ -74,7 +56,7 @@ async fn each_duplicate_conflict_takeover_and_fail_open_is_one_event_and_one_cou
     fleet.redis.kill();
     app.send(order(4, "alone")).await;
 
-    let log = String::from_utf8(LOG.take()).unwrap();
+    let log = log::take();
     assert!(!log.contains("secret") && !log.contains(&key(1)), "{log}");
     let events: Vec<_> =
         (log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["fields"].take()))

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use solveonce::dedup::Outcome::{FailedOpen, Ran, Replayed, Waited};
-use solveonce::dedup::{Options, Refusal, Undrained};
+use solveonce::dedup::{Options, Refusal};
 use solveonce::protocol::RecordState;
 
 use crate::app::{Fleet, Instance, KEY, eventually, key, patient, pay};
+use crate::proxy::Proxy;
 use crate::redis_server::Redis;
 
 /// Gives up on a silent Redis as soon as the default does.
@@ -32,7 +33,8 @@ async fn an_instance_starts_without_redis_and_stores_its_responses_when_it_comes
     fleet.redis.kill();
     let app = fleet.instance();
     deduplicates_alone(&app, KEY, 1).await;
-    assert_eq!(app.dedup.drain(Duration::ZERO).await, Err(Undrained { running: 0, unsaved: 1 }));
+    let undrained = app.dedup.drain(Duration::ZERO).await.unwrap_err();
+    assert_eq!((undrained.running, undrained.unsaved), (0, 1));
 
     fleet.redis.restart().await;
     app.drain().await;
@@ -213,15 +215,26 @@ async fn a_redis_that_takes_no_writes_still_replays_and_gets_the_rest_later() {
 }
 
 #[tokio::test]
-async fn redis_may_forget_its_scripts() {
+async fn a_burst_of_large_replays_on_a_slow_network_does_not_count_as_an_outage() {
     let fleet = Fleet::start().await;
-    let app = fleet.instance();
-    for number in 1..=2 {
-        let running = app.begin(pay(&key(number))).await;
-        fleet.redis.query::<()>(&["SCRIPT", "FLUSH"]).await;
-        running.finish().await.is(Ran, number);
-        fleet.instance().send(pay(&key(number))).await.is(Replayed, number);
+    let (app, proxy) = fleet.proxied(watchful().fail_closed()).await;
+    replays_a_slow_burst(&fleet, &fleet.instance(), &app, &proxy).await;
+}
+
+/// The burst takes `app` at least twice the default timeout to receive from Redis.
+pub async fn replays_a_slow_burst(fleet: &Fleet, owner: &Instance, app: &Instance, proxy: &Proxy) {
+    const BURST: usize = 40;
+    let runs = fleet.runs() + BURST;
+    for number in 0..BURST {
+        owner.send(pay(&key(number)).answer(|_| vec![0; 256 << 10])).await;
     }
+    proxy.slow_replies(Duration::from_millis(10));
+    let burst: Vec<_> = (0..BURST).map(|number| app.send(pay(&key(number)))).collect();
+    for pending in burst {
+        assert_eq!(pending.await.outcome, Some(Replayed));
+    }
+    assert!(app.dedup.is_connected());
+    assert_eq!(fleet.runs(), runs);
 }
 
 #[tokio::test]

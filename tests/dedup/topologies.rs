@@ -1,6 +1,7 @@
 //! Passwords, sockets, TLS, Sentinel and Cluster.
 
 use std::fs;
+use std::time::Duration;
 
 use rcgen::CertifiedKey;
 use solveonce::dedup::Outcome::{FailedOpen, Ran, Replayed, Waited};
@@ -9,6 +10,8 @@ use solveonce::protocol::RecordState;
 use tempfile::TempDir;
 
 use crate::app::{Fleet, Instance, KEY, eventually, key, patient, pay};
+use crate::outages::replays_a_slow_burst;
+use crate::proxy::Proxy;
 use crate::redis_server::{Redis, free_port};
 
 /// Two instances at `url` share locks and records, for keys that spread over any cluster.
@@ -77,6 +80,18 @@ async fn tls_to_a_server_that_is_trusted_and_to_no_other() {
     let (fleet, url) = (Fleet::on(redis), format!("rediss://:secret@{address}"));
     fleet.instance_at(&url, Tls::new().options).send(pay(KEY)).await.is(FailedOpen, 1);
     deduplicates(&fleet, &url, tls.options).await;
+}
+
+#[tokio::test]
+async fn a_burst_of_large_replays_over_tls_does_not_count_as_an_outage() {
+    let tls = Tls::new();
+    let (redis, address) = tls.server("").await;
+    let proxy = Proxy::start(address.rsplit_once(':').unwrap().1.parse().unwrap()).await;
+    let fleet = Fleet::on(redis);
+    let options = tls.options.redis_timeout(Duration::from_millis(700)).fail_closed();
+    let app = fleet.instance_at(&format!("rediss://127.0.0.1:{}", proxy.port()), options);
+    app.connected().await;
+    replays_a_slow_burst(&fleet, &fleet.instance(), &app, &proxy).await;
 }
 
 #[tokio::test]

@@ -52,8 +52,13 @@ async fn a_key_is_its_players_own_across_all_routes() {
     let first = rename(&ada).header("x-idempotency-key", &key).await;
     assert!(rename(&ada).key(&format!("\"{key}\"")).await.replayed());
     ada.befriend(&bob).key(&key).await.refused(409, "key_reused");
-    rename(&ada).key("nonsense").await.refused(400, "invalid_key");
-    ada.get("/api/requests/nonsense").await.refused(400, "invalid_key");
+    // The second would do for the layer's default rule, but the API keeps to its two forms.
+    for malformed in ["nonsense", "sixteen-or-more-characters"] {
+        let reply = rename(&ada).key(malformed).await;
+        assert!(reply.body.contains("a UUID or {operation}_{timestamp}_{randomId}"), "{}", reply.body);
+        reply.refused(400, "invalid_key");
+        ada.get(&format!("/api/requests/{malformed}")).await.refused(400, "invalid_key");
+    }
 
     let found = ada.read(&record).await;
     assert_eq!((text(&found["state"]), text(&found["response"]["body"])), ("completed", &*first.body));

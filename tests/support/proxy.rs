@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
@@ -30,6 +31,7 @@ struct Faults {
     refuse: bool,
     hold_requests: bool,
     hold_replies: bool,
+    reply_pause: Duration,
     /// A connection ends when this changes.
     cuts: usize,
 }
@@ -77,6 +79,11 @@ impl Proxy {
         self.state.faults.send_modify(|faults| faults.hold_replies = true);
     }
 
+    /// Pauses before each 64 KiB or less that the server sends.
+    pub fn slow_replies(&self, pause: Duration) {
+        self.state.faults.send_modify(|faults| faults.reply_pause = pause);
+    }
+
     /// Ends every fault, and delivers what was held.
     pub fn heal(&self) {
         self.state.faults.send_modify(|faults| *faults = Faults { cuts: faults.cuts, ..Faults::default() });
@@ -119,6 +126,10 @@ async fn pump(mut from: OwnedReadHalf, mut to: OwnedWriteHalf, state: &State, is
             state.bytes_sent.fetch_add(length, Ordering::SeqCst);
         }
         faults.wait_for(is_open).await.ok();
+        let pause = faults.borrow().reply_pause;
+        if !is_request && !pause.is_zero() {
+            tokio::time::sleep(pause).await;
+        }
         if to.write_all(&buffer[..length]).await.is_err() {
             return;
         }

@@ -1,84 +1,58 @@
 //! Copies of recent records, so that a replay needs no Redis. The oldest goes first when it is full.
 
-use std::collections::{HashMap, VecDeque};
+use std::hash::RandomState;
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use crate::dedup::digest::Digest;
-use crate::dedup::record::Record;
+use clru::{CLruCache, WeightScale};
 
-/// An entry's share of the two tables, with their spare capacity, and of the allocator's bookkeeping.
+use crate::dedup::digest::Digest;
+use crate::dedup::record::DedupRecord;
+
+/// A record's share of the cache's tables, with their spare capacity, and of the allocator's bookkeeping.
 const OVERHEAD: usize = 256;
 
-pub(in crate::dedup) struct Cache {
-    records: HashMap<Digest, (Record, Instant)>,
-    /// One per insertion. Its bytes count until it leaves, even if its record has gone before.
-    arrivals: VecDeque<Arrival>,
-    bytes: usize,
-    limit: usize,
-}
+pub(in crate::dedup) struct RecordCache(CLruCache<Digest, CachedRecord, RandomState, ByBytes>);
 
-#[derive(Clone, Copy)]
-struct Arrival {
-    id: Digest,
+struct CachedRecord {
+    record: DedupRecord,
     expires: Instant,
-    bytes: usize,
 }
 
-impl Cache {
-    pub fn new(limit: usize) -> Self {
-        Self { records: HashMap::new(), arrivals: VecDeque::new(), bytes: 0, limit }
+struct ByBytes;
+
+impl WeightScale<Digest, CachedRecord> for ByBytes {
+    fn weight(&self, _: &Digest, cached: &CachedRecord) -> usize {
+        cached.record.size() + OVERHEAD
+    }
+}
+
+impl RecordCache {
+    pub fn new(max_bytes: usize) -> Self {
+        Self(CLruCache::with_scale(NonZeroUsize::new(max_bytes).unwrap_or(NonZeroUsize::MIN), ByBytes))
     }
 
     /// The record, and the time that it has left.
-    pub fn get(&self, id: Digest, now: Instant) -> Option<(&Record, Duration)> {
-        let (record, expires) = self.records.get(&id)?;
-        Some((record, expires.checked_duration_since(now)?))
+    pub fn get(&self, id: Digest, now: Instant) -> Option<(&DedupRecord, Duration)> {
+        let cached = self.0.peek(&id)?;
+        Some((&cached.record, cached.expires.checked_duration_since(now)?))
     }
 
-    pub fn insert(&mut self, id: Digest, record: Record, expires: Instant) {
-        let bytes = record.size() + OVERHEAD;
-        if bytes > self.limit {
-            return;
-        }
-        while self.bytes + bytes > self.limit
-            && let Some(oldest) = self.arrivals.pop_front()
-        {
-            self.evict(oldest);
-        }
-        self.bytes += bytes;
-        self.arrivals.push_back(Arrival { id, expires, bytes });
-        self.records.insert(id, (record, expires));
+    /// Does nothing if the record is larger than the whole cache.
+    pub fn insert(&mut self, id: Digest, record: DedupRecord, expires: Instant) {
+        self.0.put_with_weight(id, CachedRecord { record, expires }).ok();
     }
 
     /// Removes `record`, but not a later one with its id.
-    pub fn remove(&mut self, id: Digest, record: &Record) {
-        if self.records.get(&id).is_some_and(|(cached, _)| cached == record) {
-            self.records.remove(&id);
+    pub fn remove(&mut self, id: Digest, record: &DedupRecord) {
+        if self.0.peek(&id).is_some_and(|cached| cached.record == *record) {
+            self.0.pop(&id);
         }
     }
 
     /// Drops what has expired, and returns the bytes that remain.
     pub fn sweep(&mut self, now: Instant) -> usize {
-        let mut arrivals = std::mem::take(&mut self.arrivals);
-        arrivals.retain(|arrival| {
-            let expired = arrival.expires <= now;
-            if expired {
-                self.evict(*arrival);
-            }
-            !expired
-        });
-        arrivals.shrink_to(4 * arrivals.len());
-        self.records.shrink_to(4 * arrivals.len());
-        self.arrivals = arrivals;
-        self.bytes
-    }
-
-    fn evict(&mut self, arrival: Arrival) {
-        self.bytes -= arrival.bytes;
-        if let Some(later) =
-            self.records.remove(&arrival.id).filter(|(_, expires)| *expires != arrival.expires)
-        {
-            self.records.insert(arrival.id, later);
-        }
+        self.0.retain(|_, cached| cached.expires > now);
+        self.0.weight()
     }
 }

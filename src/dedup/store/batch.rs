@@ -3,13 +3,13 @@
 use redis::{Pipeline, Value};
 use tokio::sync::oneshot::Sender;
 
-use super::Swapped;
-use super::command::{Command, Encoder, Swap, as_found, as_locked, as_swapped};
-use super::{Found, Locked};
+use super::ReadResult;
+use super::SwapResult;
+use super::command::{Encoder, LockReply, StoreCommand, Swap, lock_reply, read_result, swap_results};
 use crate::dedup::digest::Digest;
-use crate::dedup::record::{Lock, Stored};
+use crate::dedup::record::{Lock, RedisValue};
 
-/// These keep a round trip far below its timeout, and a script from holding Redis up.
+/// These limits keep a batch quick to send, and keep one script from blocking Redis for long.
 const MAX_COMMANDS: usize = 512;
 const MAX_BYTES: usize = 1 << 20;
 
@@ -18,8 +18,8 @@ pub(super) struct Batch {
     swaps: Vec<Swap>,
     /// The swaps that store a record, where the server can do that without a script.
     stores: Vec<Swap>,
-    locks: Vec<(Digest, Lock, Sender<Locked>)>,
-    reads: Vec<(Digest, Sender<Found>)>,
+    locks: Vec<(Digest, Lock, Sender<LockReply>)>,
+    reads: Vec<(Digest, Sender<ReadResult>)>,
     bytes: usize,
     swaps_per_script: usize,
     has_if_equal: bool,
@@ -39,13 +39,13 @@ impl Batch {
         }
     }
 
-    pub fn push(&mut self, command: Command) {
+    pub fn push(&mut self, command: StoreCommand) {
         match command {
-            Command::Lock(id, lock, reply) => self.locks.push((id, lock, reply)),
-            Command::Read(id, reply) => self.reads.push((id, reply)),
-            Command::Swap(swap) => {
+            StoreCommand::Lock(id, lock, reply) => self.locks.push((id, lock, reply)),
+            StoreCommand::Read(id, reply) => self.reads.push((id, reply)),
+            StoreCommand::Swap(swap) => {
                 self.bytes += swap.bytes();
-                let is_store = self.has_if_equal && matches!(swap.next, Some((Stored::Record(_), _)));
+                let is_store = self.has_if_equal && matches!(swap.next, Some((RedisValue::Record(_), _)));
                 if is_store { self.stores.push(swap) } else { self.swaps.push(swap) }
             }
         }
@@ -60,7 +60,8 @@ impl Batch {
     }
 
     pub fn encode(&mut self, encoder: &Encoder) -> Pipeline {
-        // The request has gone, and the swap that frees its lock may be in this very batch.
+        // A request whose client has gone must not take its lock: the swap that frees the lock may be in
+        // this batch, and swaps are sent first.
         self.locks.retain(|(_, _, reply)| !reply.is_closed());
         let commands = (self.swaps.chunks(self.swaps_per_script).map(|swaps| encoder.swaps(swaps)))
             .chain(self.stores.iter().map(|store| encoder.swap_if_equal(store)))
@@ -79,24 +80,24 @@ impl Batch {
         let mut replies = replies.into_iter();
         let mut swaps = self.swaps.drain(..);
         while swaps.len() > 0 {
-            let mut results = as_swapped(replies.next().unwrap_or_default());
+            let mut results = swap_results(replies.next().unwrap_or_default());
             for swap in swaps.by_ref().take(self.swaps_per_script) {
-                swap.reply.send(results.next().unwrap_or(Swapped::Unavailable)).ok();
+                swap.reply.send(results.next().unwrap_or(SwapResult::Unavailable)).ok();
             }
         }
         drop(swaps);
         for (store, value) in self.stores.drain(..).zip(&mut replies) {
             if value == Value::Okay {
-                store.reply.send(Swapped::Done).ok();
+                store.reply.send(SwapResult::Done).ok();
             } else {
                 self.swaps.push(store);
             }
         }
         for ((_, _, reply), value) in self.locks.drain(..).zip(&mut replies) {
-            reply.send(as_locked(value)).ok();
+            reply.send(lock_reply(value)).ok();
         }
         for ((_, reply), value) in self.reads.drain(..).zip(&mut replies) {
-            reply.send(as_found(value)).ok();
+            reply.send(read_result(value)).ok();
         }
         self.bytes = self.swaps.iter().map(Swap::bytes).sum();
     }

@@ -1,31 +1,48 @@
-//! How each operation is put to Redis, and how its reply is read.
+//! How each operation is written as a Redis command, and how its reply is read.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytes::Bytes;
 use redis::{Cmd, RedisWrite, Value};
 use tokio::sync::oneshot::Sender;
 
-use super::{Found, Locked, Swapped};
+use super::{ReadResult, SwapResult};
 use crate::dedup::Options;
 use crate::dedup::digest::Digest;
-use crate::dedup::record::{Lock, Stored};
+use crate::dedup::record::{Lock, PARKED, RedisValue};
 
 // Sent whole with EVAL, so that a Redis that has forgotten its scripts needs no second round trip.
-const SWAP: &str = include_str!("swap.lua");
-const READ: &str = include_str!("read.lua");
+static SWAP: LazyLock<String> = LazyLock::new(|| script(include_str!("swap.lua")));
+static READ: LazyLock<String> = LazyLock::new(|| script(include_str!("read.lua")));
 
-pub(super) enum Command {
-    Lock(Digest, Lock, Sender<Locked>),
+/// Joins a script to the shared functions. Comments and indentation are left out, because Redis hashes the
+/// whole text on every call.
+fn script(body: &str) -> String {
+    let lines = include_str!("values.lua").lines().chain(body.lines()).map(str::trim);
+    lines.filter(|line| !line.is_empty() && !line.starts_with("--")).collect::<Vec<_>>().join("\n")
+}
+
+/// What `SET … NX GET` found.
+pub(super) enum LockReply {
+    Granted,
+    Held(RedisValue),
+    /// A lock with a record parked behind it. Only a script can tell which of the two is in force.
+    Parked,
+    Refused,
+}
+
+pub(super) enum StoreCommand {
+    Lock(Digest, Lock, Sender<LockReply>),
     Swap(Swap),
-    Read(Digest, Sender<Found>),
+    Read(Digest, Sender<ReadResult>),
 }
 
 pub(super) struct Swap {
     pub id: Digest,
-    pub expected: Stored,
-    pub next: Option<(Stored, Duration)>,
-    pub reply: Sender<Swapped>,
+    pub expected: RedisValue,
+    pub next: Option<(RedisValue, Duration)>,
+    pub reply: Sender<SwapResult>,
 }
 
 impl Swap {
@@ -72,10 +89,18 @@ impl Encoder {
         command
     }
 
+    /// Writes nothing, since a lifetime of zero is invalid. Redis before 7.0 does not get as far as the
+    /// lifetime: it calls `NX` with `GET`, which every lock needs, a syntax error.
+    pub fn try_lock_syntax(&self) -> Cmd {
+        let mut command = self.set(Digest::default(), b"", 0);
+        command.arg("NX").arg("GET");
+        command
+    }
+
     pub fn swaps(&self, swaps: &[Swap]) -> Cmd {
         let bytes: usize = swaps.iter().map(|swap| self.prefix.len() + 48 + swap.bytes()).sum();
         let mut command = Cmd::with_capacity(3 + 4 * swaps.len(), SWAP.len() + 8 + bytes);
-        command.arg("EVAL").arg(SWAP).arg(swaps.len());
+        command.arg("EVAL").arg(&*SWAP).arg(swaps.len());
         for swap in swaps {
             self.put_key(&mut command, swap.id);
         }
@@ -89,7 +114,7 @@ impl Encoder {
 
     pub fn read(&self, id: Digest) -> Cmd {
         let mut command = redis::cmd("EVAL");
-        self.put_key(command.arg(READ).arg(1), id);
+        self.put_key(command.arg(&*READ).arg(1), id);
         command
     }
 
@@ -115,28 +140,30 @@ fn into_bytes(value: Value) -> Option<Bytes> {
     if let Value::BulkString(bytes) = value { Some(bytes.into()) } else { None }
 }
 
-pub(super) fn as_locked(value: Value) -> Locked {
+pub(super) fn lock_reply(value: Value) -> LockReply {
     match value {
-        Value::Nil => Locked::Granted,
+        Value::Nil => LockReply::Granted,
+        Value::BulkString(bytes) if bytes.starts_with(PARKED) => LockReply::Parked,
+        Value::BulkString(bytes) => LockReply::Held(RedisValue::parse(bytes.into())),
         Value::ServerError(error) if error.code() == "WRONGTYPE" => {
-            Locked::Held(Stored::Unreadable(Bytes::new()))
+            LockReply::Held(RedisValue::Unreadable(Bytes::new()))
         }
-        other => into_bytes(other).map_or(Locked::Unavailable, |bytes| Locked::Held(Stored::parse(bytes))),
+        _ => LockReply::Refused,
     }
 }
 
 /// The results of a script's swaps, in order. If the script failed, there are none.
-pub(super) fn as_swapped(value: Value) -> impl Iterator<Item = Swapped> {
+pub(super) fn swap_results(value: Value) -> impl Iterator<Item = SwapResult> {
     into_bytes(value).unwrap_or_default().into_iter().map(|letter| match letter {
-        b'D' => Swapped::Done,
-        b'L' => Swapped::Lost,
-        _ => Swapped::Unavailable,
+        b'D' => SwapResult::Done,
+        b'L' => SwapResult::Lost,
+        _ => SwapResult::Unavailable,
     })
 }
 
-pub(super) fn as_found(value: Value) -> Found {
-    let [value, Value::Int(left)] = <[Value; 2]>::try_from(value.into_sequence().ok()?).ok()? else {
-        return None;
-    };
-    Some((Stored::parse(into_bytes(value)?), u64::try_from(left).ok().map(Duration::from_millis)))
+pub(super) fn read_result(value: Value) -> ReadResult {
+    let (value, millis_left): (Option<Vec<u8>>, i64) = redis::from_redis_value(value).ok()?;
+    // A key that never expires has a negative lifetime.
+    let time_left = u64::try_from(millis_left).ok().map(Duration::from_millis);
+    Some((RedisValue::parse(value?.into()), time_left))
 }

@@ -1,2 +1,3 @@
 -- A key's value and its milliseconds left, as of one moment. MGET gives nil for a key of another type.
-return { redis.call('MGET', KEYS[1])[1], redis.call('PTTL', KEYS[1]) }
+local value, parked = in_force(redis.call('MGET', KEYS[1])[1])
+return { value, parked and parked.lease_end - now_ms() or redis.call('PTTL', KEYS[1]) }

@@ -1,5 +1,6 @@
 //! From a URL to a connection, for one server, a Sentinel group or a cluster.
 
+use std::panic;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -13,13 +14,15 @@ use redis::{
     AsyncConnectionConfig, Client, ConnectionInfo, ErrorKind, IntoConnectionInfo, Pipeline, RedisError,
     RedisResult, TlsCertificates, TlsMode, Value,
 };
+use tokio::task::coop::unconstrained;
 
+use super::progress::Progress;
 use super::socket::Socket;
 
 /// How often the Sentinels are asked whether the primary has changed.
 const SENTINEL_PAUSE: Duration = Duration::from_secs(1);
 
-pub(super) enum Target {
+pub(super) enum RedisTarget {
     Server(Box<Client>),
     Sentinel(Box<SentinelGroup>),
     Cluster(Box<ClusterClient>),
@@ -33,23 +36,26 @@ pub(super) struct SentinelGroup {
     certificates: Option<TlsCertificates>,
 }
 
-pub(super) struct Connection {
-    wire: Wire,
+pub(super) struct RedisConnection {
+    kind: ConnectionKind,
     /// Resolves when the Sentinels name another primary. The old one takes writes for a while yet.
     pub demoted: BoxFuture<'static, ()>,
 }
 
-enum Wire {
+enum ConnectionKind {
     Plain(Socket),
     Tls(MultiplexedConnection),
     Cluster(ClusterConnection),
 }
 
-impl Target {
+impl RedisTarget {
     pub fn parse(url: &str, certificates: &TlsCertificates) -> RedisResult<Self> {
         let (scheme, rest) = url.split_once("://").unwrap_or((url, ""));
         let (transport, topology) = scheme.split_once('+').unwrap_or((scheme, ""));
         let certificates = matches!(transport, "rediss" | "valkeys").then(|| certificates.clone());
+        if certificates.is_some() {
+            require_tls_provider()?;
+        }
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
@@ -59,7 +65,7 @@ impl Target {
         };
         match topology {
             "cluster" => {
-                // The link has its own timeout, and reconnects when these retries have not helped.
+                // The connection task has its own timeout, and reconnects when these retries have not helped.
                 let mut builder =
                     ClusterClient::builder(nodes(credentials, path)?).tcp_settings(no_delay()).retries(3);
                 if let Some(certificates) = certificates {
@@ -93,18 +99,20 @@ impl Target {
     }
 
     /// Connects, and proves that Redis answers: a frozen one still accepts connections.
-    pub async fn connect(&self) -> RedisResult<Connection> {
-        let (wire, demoted) = match self {
+    pub async fn connect(&self) -> RedisResult<RedisConnection> {
+        let (kind, demoted) = match self {
             Self::Server(client) => (connect_to(client).await?, pending().boxed()),
-            Self::Cluster(client) => (Wire::Cluster(client.get_async_connection().await?), pending().boxed()),
+            Self::Cluster(client) => {
+                (ConnectionKind::Cluster(client.get_async_connection().await?), pending().boxed())
+            }
             Self::Sentinel(group) => {
                 let mut sentinels = group.client()?;
                 let primary = sentinels.async_get_client().await?;
                 (connect_to(&primary).await?, demotion(sentinels, primary).boxed())
             }
         };
-        let mut connection = Connection { wire, demoted };
-        for reply in connection.send(redis::pipe().cmd("PING")).await? {
+        let mut connection = RedisConnection { kind, demoted };
+        for reply in connection.send(redis::pipe().cmd("PING"), &Progress::default()).await? {
             reply.extract_error()?;
         }
         Ok(connection)
@@ -140,20 +148,14 @@ impl SentinelGroup {
     }
 }
 
-impl Connection {
+impl RedisConnection {
     /// One reply per command. A command that Redis refuses has an error as its reply.
-    pub async fn send(&mut self, pipeline: &Pipeline) -> RedisResult<Vec<Value>> {
-        let replies = match &mut self.wire {
+    pub async fn send(&mut self, pipeline: &Pipeline, progress: &Progress) -> RedisResult<Vec<Value>> {
+        let replies = match &mut self.kind {
             _ if pipeline.is_empty() => Vec::new(),
-            Wire::Plain(socket) => socket.send(pipeline).await?,
-            Wire::Tls(wire) => wire.req_packed_commands(pipeline, 0, pipeline.len()).await?,
-            Wire::Cluster(wire) => {
-                try_join_all(pipeline.cmd_iter().map(|command| {
-                    let mut wire = wire.clone();
-                    async move { wire.req_packed_command(command).await.or_else(as_reply) }
-                }))
-                .await?
-            }
+            ConnectionKind::Plain(socket) => socket.send(pipeline, progress).await?,
+            ConnectionKind::Tls(connection) => send_each(connection, pipeline, progress).await?,
+            ConnectionKind::Cluster(connection) => send_each(connection, pipeline, progress).await?,
         };
         if replies
             .iter()
@@ -165,17 +167,48 @@ impl Connection {
     }
 }
 
+/// Sends the commands together but awaits them one by one, because redis-rs reports nothing about a pipeline
+/// until its last reply has come.
+async fn send_each(
+    connection: &(impl ConnectionLike + Clone),
+    pipeline: &Pipeline,
+    progress: &Progress,
+) -> RedisResult<Vec<Value>> {
+    let replies = pipeline.cmd_iter().map(|command| {
+        let mut connection = connection.clone();
+        async move {
+            let reply = connection.req_packed_command(command).await.or_else(as_reply);
+            progress.note_reply();
+            reply
+        }
+    });
+    // If tokio made this task yield halfway, the remaining commands could be queued in another order.
+    unconstrained(try_join_all(replies)).await
+}
+
+/// rustls panics at the first connection if it has no provider or two, and has no other way to ask.
+#[allow(deprecated, reason = "this is the call that redis-rs makes")]
+fn require_tls_provider() -> RedisResult<()> {
+    match panic::catch_unwind(rustls::ClientConfig::builder) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(invalid(
+            "TLS needs one rustls provider: enable solveonce's `tls-ring` feature, \
+             or call `CryptoProvider::install_default` first",
+        )),
+    }
+}
+
 fn as_reply(error: RedisError) -> RedisResult<Value> {
     let refusal = error.clone().into_server_errors().and_then(|errors| Some(errors.first()?.1.clone()));
     refusal.map(Value::ServerError).ok_or(error)
 }
 
-async fn connect_to(client: &Client) -> RedisResult<Wire> {
+async fn connect_to(client: &Client) -> RedisResult<ConnectionKind> {
     if let Some(socket) = Socket::connect(client.get_connection_info()).await? {
-        return Ok(Wire::Plain(socket));
+        return Ok(ConnectionKind::Plain(socket));
     }
     let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-    client.get_multiplexed_async_connection_with_config(&config).await.map(Wire::Tls)
+    client.get_multiplexed_async_connection_with_config(&config).await.map(ConnectionKind::Tls)
 }
 
 async fn demotion(mut sentinels: SentinelClient, primary: Client) {

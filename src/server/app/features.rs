@@ -1,7 +1,7 @@
 //! The list of features. The routes and the schema both follow from it.
 
 use crate::server::features::{
-    accounts, boards, flow, friends, gifts, history, hosting, profile, puzzles, requests, rewards,
+    accounts, boards, flow, friends, gifts, history, hosting, profile, puzzles, rewards,
 };
 use crate::server::league;
 use crate::server::store::Schema;
@@ -19,7 +19,6 @@ pub(super) static FEATURES: &[&Feature] = &[
     &hosting::FEATURE,
     &profile::FEATURE,
     &puzzles::FEATURE,
-    &requests::FEATURE,
     &rewards::FEATURE,
 ];
 

@@ -9,8 +9,9 @@ use axum::routing::{any, get};
 use super::features::FEATURES;
 use super::logout::finish_logout;
 use super::{assets, pages};
-use crate::api::ErrorCode;
+use crate::api::{self, ErrorCode};
 use crate::dedup::Refusal;
+use crate::protocol::InvalidKey;
 use crate::server::league::League;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::sessions::{Caller, require_caller};
@@ -43,6 +44,7 @@ fn mount_features(app: &App) -> (Router, Router) {
             }
         }
     }
+    signed_in = signed_in.route(api::REQUEST, dedup.look_up());
     let api = deduplicated
         .route_layer(dedup)
         .merge(signed_in)
@@ -56,7 +58,8 @@ fn mount_features(app: &App) -> (Router, Router) {
 /// The dedup layer's refusals, in the API's own error shape.
 fn refuse(refusal: Refusal) -> Response {
     let code = refusal.code().parse().unwrap_or(ErrorCode::BadRequest);
-    AppError::from(code.with(refusal.to_string())).into_response()
+    let message = if refusal == Refusal::InvalidKey { InvalidKey.to_string() } else { refusal.to_string() };
+    AppError::from(code.with(message)).into_response()
 }
 
 /// The dedup Redis is not asked: without it, the league still serves and still pays once.

@@ -9,7 +9,7 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{features, listener, routes, telemetry};
-use crate::dedup::Dedup;
+use crate::dedup::{Dedup, Options};
 use crate::server::features::hosting;
 use crate::server::league::keys::ADDRESS;
 use crate::server::league::{League, opening};
@@ -40,7 +40,8 @@ async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -
     let dedup_url = settings.dedup_redis_url.as_ref().filter(|url| !url.is_empty()).unwrap_or(&redis.url);
     let app: App = Arc::new(Shared {
         store: redis.store.clone(),
-        dedup: Dedup::new(dedup_url).context("DEDUP_REDIS_URL is not valid")?,
+        dedup: Dedup::with_options(dedup_url, Options::default().strict_keys())
+            .context("DEDUP_REDIS_URL is not valid")?,
         cookies: Cookies::new(league.id.clone()),
         schema,
         hashers: Default::default(),

@@ -9,5 +9,4 @@ pub(crate) mod history;
 pub(crate) mod hosting;
 pub(crate) mod profile;
 pub(crate) mod puzzles;
-pub(crate) mod requests;
 pub(crate) mod rewards;
