@@ -18,6 +18,12 @@ export async function reload(page: Page): Promise<void> {
   await hydrated(page);
 }
 
+/** Closes a tab. It leaves the app first, since closing lifts the tab's emulated outage for a last moment. */
+export async function closeTab(page: Page): Promise<void> {
+  await page.goto("about:blank");
+  await page.close();
+}
+
 /** Fills inputs, each named by its test id, and then clicks a button. */
 export async function submit(page: Page, values: Record<string, string>, button: string): Promise<void> {
   for (const [testId, value] of Object.entries(values)) await page.getByTestId(testId).fill(value);

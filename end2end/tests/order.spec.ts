@@ -1,6 +1,6 @@
 // Actions that are made without a connection are kept, and go out in order.
 
-import { expect, submit, test, visit } from "../support";
+import { closeTab, expect, submit, test, visit } from "../support";
 import { cell, emptyCells, openPuzzle } from "../support/board";
 import { holdBack, prepareGift, requestsTo, statusIn } from "../support/mishaps";
 import { fillGrid, solve, wrongAnswer } from "../support/solve";
@@ -26,8 +26,7 @@ for (const line of ["absent", "slow"]) {
 
     release();
     await context.setOffline(false);
-    await expect(rows).toContainText([/Not right: .*(row|column) \d/, "Easy Binary solved: 10 points to claim"]);
-    await expect(rows.first().locator("[data-wrong]")).toBeVisible();
+    await expect(rows).toHaveText([/Easy Binary solved: 10 points to claim/]);
     await expect(page.getByTestId("reward-claim")).toBeVisible();
     expect(sent.map((request) => request.postDataJSON() as unknown)).toMatchObject([{ answer: wrong }, { answer: right }]);
   });
@@ -53,7 +52,7 @@ test("friend requests that are made offline outlive their tab", async ({ page, c
     await submit(page, { "friend-name": name }, "friend-add");
     await expect(page.getByTestId("tray")).toContainText(`Friend request: ${name}`);
   }
-  await page.close();
+  await closeTab(page);
   await context.setOffline(false);
 
   const later = await context.newPage();

@@ -1,10 +1,10 @@
 // An outcome says what happened, and stays until the player has seen it.
 
 import type { Page } from "@playwright/test";
-import { expect, reload, submit, test, visit } from "../support";
+import { closeTab, expect, reload, submit, test, visit } from "../support";
 import { openPuzzle } from "../support/board";
 import { holdBack, prepareGift, statusIn } from "../support/mishaps";
-import { fillGrid, solve } from "../support/solve";
+import { fillGrid, solve, wrongAnswer } from "../support/solve";
 
 test.beforeEach(({ consoleCheck }) => {
   consoleCheck.allowNetworkErrors();
@@ -76,13 +76,24 @@ test("a gift that arrives while nobody is looking is reported on the next visit"
   await expect(page.getByTestId("tray-row")).toHaveCount(0);
 });
 
+test("a wrong answer is not reported as a success", async ({ page, context, player }) => {
+  const puzzle = await openPuzzle(player);
+  await context.setOffline(true);
+  await fillGrid(page, puzzle, wrongAnswer(puzzle));
+  await page.getByTestId("puzzle-submit").click();
+  await expect(page.getByTestId("tray-row")).toContainText("Puzzle answer: Easy Binary");
+
+  await context.setOffline(false);
+  await expect(page.getByTestId("tray-row").locator("[data-wrong]")).toHaveText(/^Not right: .*(row|column) \d/);
+});
+
 test("an answer from a closed tab leads to its reward", async ({ page, context, player }) => {
   const puzzle = await openPuzzle(player);
   await context.setOffline(true);
   await fillGrid(page, puzzle, solve(puzzle));
   await page.getByTestId("puzzle-submit").click();
   await expect(statusIn(page, "PENDING")).toBeVisible();
-  await page.close();
+  await closeTab(page);
   await context.setOffline(false);
 
   const later = await context.newPage();

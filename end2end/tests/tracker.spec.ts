@@ -1,4 +1,4 @@
-import { expect, ownServerTest, reload, test, visit } from "../support";
+import { closeTab, expect, ownServerTest, reload, test, visit } from "../support";
 import {
   CLAIM,
   expectPaidOnce,
@@ -73,7 +73,7 @@ test("a claim from a tab that has closed is finished by the next", async ({ page
   await page.route(CLAIM, () => {});
   await page.getByTestId("reward-claim").click();
   await expect(statusIn(page, "IN_FLIGHT")).toBeVisible();
-  await page.close();
+  await closeTab(page);
 
   const next = await context.newPage();
   await visit(next, "/leaderboard");
@@ -197,7 +197,7 @@ for (const [choice, given] of [["tray-send", 4], ["tray-cancel", 0]] as const) {
     await context.setOffline(true);
     await confirm.click();
     await expect(statusIn(page, "PENDING")).toHaveText("Waiting for a connection");
-    await page.close();
+    await closeTab(page);
     await context.setOffline(false);
 
     const later = await context.newPage();

@@ -29,8 +29,6 @@ pub enum Operation {
     Host,
     /// Corrects a player's points, as a host.
     Correction,
-    /// Adds to the Flow page's counter.
-    Experiment,
 }
 
 impl Operation {
@@ -67,7 +65,6 @@ impl Operation {
             Self::Friendship => ("Friends change", "Changed your list of friends"),
             Self::Host => ("League change", "Changed the league's settings"),
             Self::Correction => ("Correction of points", "Corrected the player's points"),
-            Self::Experiment => ("Experiment", "Added to the counter"),
         }
     }
 

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use crate::api::{Operation, RewardId};
-use crate::client::{Record, RequestState, Wait};
+use crate::api::puzzles::Verdict;
+use crate::api::rewards::Reward;
+use crate::client::{Intent, Record, RequestState, Wait};
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::connection::{Connection, connection};
-use crate::ui::data::write::words::{operation, verdict};
+use crate::ui::data::write::words::verdict;
 
 /// A write that settles sooner than this is never listed as waiting.
 const SLOW_AFTER: Duration = Duration::from_secs(1);
@@ -72,7 +73,11 @@ impl Rows {
 
     fn update(self, connection: &'static Connection, record: &Record) {
         if record.state == RequestState::Completed {
-            self.dismiss_solves_paid_by(connection, record);
+            for earlier in connection.tracker.records() {
+                if is_overtaken(&earlier, record) {
+                    self.dismiss(&earlier.key);
+                }
+            }
         }
         let is_listed = untrack(|| self.get(&record.key)).is_some();
         // Waiting for a turn is usually over in a moment, so it is treated like any other request on its way.
@@ -87,13 +92,8 @@ impl Rows {
     }
 
     fn list_if_due(self, connection: &Connection, key: &IdempotencyKey) {
-        match connection.tracker.get(key) {
-            // The Flow page reports on its own experiments.
-            Some(record) if record.is_unseen && operation(&record) == Some(Operation::Experiment) => {
-                connection.tracker.mark_seen(key);
-            }
-            Some(record) if is_due(&record) => self.put(&record),
-            _ => {}
+        if let Some(record) = connection.tracker.get(key).filter(is_due) {
+            self.put(&record);
         }
     }
 
@@ -105,16 +105,6 @@ impl Rows {
             }
             rows.retain(|row| is_due(&row.record) || row.ends_a_wait());
         });
-    }
-
-    /// "10 points to claim" stops being true when a claim names that reward.
-    fn dismiss_solves_paid_by(self, connection: &Connection, claim: &Record) {
-        let request = [claim.intent.path.as_str(), claim.intent.body.as_deref().unwrap_or_default()];
-        for record in connection.tracker.records() {
-            if reward(&record).is_some_and(|id| request.iter().any(|part| part.contains(id.as_str()))) {
-                self.dismiss(&record.key);
-            }
-        }
     }
 
     fn drop_lost(self, connection: &Connection) {
@@ -129,13 +119,27 @@ fn is_due(record: &Record) -> bool {
     !record.state.is_settled() || record.is_unseen
 }
 
-fn reward(record: &Record) -> Option<RewardId> {
-    Some(verdict(record)?.reward?.id)
+/// Whether what `earlier` says has stopped being true now that `completed` has taken effect.
+fn is_overtaken(earlier: &Record, completed: &Record) -> bool {
+    let Some(Verdict { reward, .. }) = verdict(earlier) else { return false };
+    let Intent { path, body, .. } = &completed.intent;
+    match reward {
+        // "10 points to claim" ends with a claim that names the reward.
+        Some(Reward { id, .. }) => {
+            path.contains(id.as_str()) || body.as_ref().is_some_and(|body| body.contains(id.as_str()))
+        }
+        // "Not right" ends with the right answer to the same puzzle.
+        None => *path == earlier.intent.path && is_solve(completed),
+    }
+}
+
+fn is_solve(record: &Record) -> bool {
+    verdict(record).is_some_and(|verdict| verdict.correct)
 }
 
 /// Whether the record is of a solve that the player has not seen, and whose reward they must be led to.
 pub(super) fn leads_to_reward(record: &Record) -> bool {
-    record.is_unseen && reward(record).is_some()
+    record.is_unseen && is_solve(record)
 }
 
 /// Whether the row leaves once it has been in view for a while. A refusal stays until it is dismissed.

@@ -112,7 +112,7 @@ pub fn verdict(record: &Record) -> Option<Verdict> {
 }
 
 /// What kind of write the record is of. A newer version of the app may have stored a kind that this one lacks.
-pub fn operation(record: &Record) -> Option<Operation> {
+fn operation(record: &Record) -> Option<Operation> {
     Operation::from_name(&record.intent.operation)
 }
 
