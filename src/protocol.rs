@@ -215,6 +215,15 @@ pub struct SessionInfo {
     pub ended_cookie: String,
 }
 
+/// Proof that a write is in the server's ledger.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    /// Names the ledger's entry. No other entry ever has this id.
+    pub id: String,
+    /// The entry's place in the ledger.
+    pub sequence: u64,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,54 @@
 // Actions that are made without a connection are kept, and go out in order.
 
 import { closeTab, expect, submit, test, visit } from "../support";
-import { cell, emptyCells, openPuzzle } from "../support/board";
-import { holdBack, prepareGift, requestsTo, statusIn } from "../support/mishaps";
+import { cell, emptyCells, openPuzzle, readGrid } from "../support/board";
+import { CLAIM, expectPaidOnce, holdBack, prepareGift, requestsTo, statusIn } from "../support/mishaps";
 import { fillGrid, solve, wrongAnswer } from "../support/solve";
 
 const SUBMISSIONS = /\/submissions$/;
 
 test.beforeEach(({ consoleCheck }) => consoleCheck.allowNetworkErrors());
+
+test("a puzzle is solved and claimed offline, and paid on the next visit", { tag: "@phone" }, async ({
+  page,
+  context,
+  player,
+}) => {
+  const puzzle = await openPuzzle(player);
+  await context.setOffline(true);
+  await fillGrid(page, puzzle, solve(puzzle));
+  await page.getByTestId("puzzle-submit").click();
+  await page.getByTestId("reward-claim").click();
+  await expect(page.getByRole("main").getByTestId("request-status")).toHaveText("Waiting for a connection");
+  await expect(page.getByTestId("tray-row")).toHaveCount(2);
+  await closeTab(page);
+  await context.setOffline(false);
+
+  const later = await context.newPage();
+  await visit(later, "/play");
+  await expect(later.getByTestId("tray-row")).toHaveText([/Claimed 10 points for Easy Binary/]);
+  await expect(later.getByTestId("tray-row")).toBeInViewport();
+  await expectPaidOnce(player, 10, later);
+});
+
+test("cancelling an answer gives the grid back, and takes its claim along", async ({ page, context, player }) => {
+  const puzzle = await openPuzzle(player);
+  const [claims, empty] = [requestsTo(context, CLAIM), emptyCells(puzzle)[0]];
+  await context.setOffline(true);
+  await fillGrid(page, puzzle, solve(puzzle));
+  await page.getByTestId("puzzle-submit").click();
+  await page.getByTestId("reward-claim").click();
+  await cell(page, empty).press("Delete");
+  expect(await readGrid(page)).toBe(solve(puzzle));
+
+  await expect(page.getByTestId("tray-row")).toHaveCount(2);
+  await page.getByTestId("tray-cancel").first().click();
+  await expect(statusIn(page, "FAILED")).toContainText("Not sent");
+  await context.setOffline(false);
+  await page.getByTestId("puzzle-submit").click();
+  await expect(page.getByTestId("reward-claim")).toBeEnabled();
+  expect(claims).toHaveLength(0);
+});
 
 for (const line of ["absent", "slow"]) {
   test(`a mended answer follows a wrong one while the connection is ${line}`, async ({ page, context, player }) => {

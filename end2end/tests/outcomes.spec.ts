@@ -28,11 +28,11 @@ test("a refusal outlasts its row and a reload, until it is dismissed", async ({ 
   await asker.send("DELETE", `/api/friends/requests/${id}`);
   release();
   await expect(page.getByTestId("friend-row")).toHaveCount(0);
-  await expect(statusIn(page, "FAILED")).toHaveText(/request/);
+  await expect(statusIn(page, "FAILED")).toContainText("withdrawn");
 
   await reload(page);
   await expect(page.getByTestId("tray-row")).toContainText(asker.name);
-  await expect(statusIn(page, "FAILED")).toHaveText(/request/);
+  await expect(statusIn(page, "FAILED")).toContainText("withdrawn");
   await page.getByTestId("tray-dismiss").click();
   await reload(page);
   await expect(page.getByTestId("tray-row")).toHaveCount(0);

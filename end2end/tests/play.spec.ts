@@ -3,6 +3,7 @@
 import type { Page } from "@playwright/test";
 import { expect, reload, test, visit } from "../support";
 import { cell, drag, emptyCells, KINDS, openPuzzle, press, readGrid, shownPuzzle } from "../support/board";
+import { holdBack } from "../support/mishaps";
 import { fillGrid, type Puzzle, solve, wrongAnswer } from "../support/solve";
 
 async function solveByPointer(page: Page, puzzle: Puzzle, hasTouch: boolean): Promise<void> {
@@ -111,9 +112,20 @@ test("an answer sent offline is accepted later", { tag: "@phone" }, async ({ pag
   await page.getByTestId("puzzle-submit").click();
   await expect(page.getByTestId("request-status")).toHaveText("Waiting for a connection");
   await expect(page.getByTestId("request-status")).toBeInViewport();
-  await page.getByTestId("puzzle-restart").click();
 
   await page.context().setOffline(false);
+  await expect(page.getByTestId("request-status")).toHaveText("Easy Binary solved: 10 points to claim");
+  await expect(page.getByTestId("reward-claim")).toBeVisible();
+});
+
+test("an answer that is on its way counts, whatever is done to the grid", async ({ page, player }) => {
+  const puzzle = await openPuzzle(player);
+  const release = await holdBack(page, /\/submissions$/);
+  await fillGrid(page, puzzle, solve(puzzle));
+  await page.getByTestId("puzzle-submit").click();
+  await page.getByTestId("puzzle-restart").click();
+
+  release();
   await expect(page.getByTestId("reward-claim")).toBeVisible();
   expect(await readGrid(page)).toBe(solve(puzzle));
 });

@@ -37,6 +37,18 @@ test("a claimed reward keeps its row until the next visit", { tag: "@phone" }, a
   await expect(page.getByText("Nothing to claim")).toBeVisible();
 });
 
+test("Claim all pays every reward and the bonus, and says the sum", { tag: "@phone" }, async ({ page, player }) => {
+  await player.earnReward("binary", "easy");
+  await player.earnReward("sudoku", "medium");
+  await visit(page, "/rewards");
+  await page.getByTestId("reward-claim-all").dblclick();
+
+  await expect(page.getByTestId("request-status")).toHaveText("Claimed 40 points");
+  await expect(page.getByTestId("balance")).toHaveText("40");
+  await expect(page.getByText("Claimed", { exact: true })).toHaveCount(3);
+  await expect(page.getByTestId("reward-claim-all")).toBeDisabled();
+});
+
 test("a reward that a newer one pushes off the list can still be claimed", async ({ page, player }) => {
   for (let earned = 0; earned < 100; earned++) await player.earnReward("binary", "easy");
   await visit(page, "/rewards");

@@ -29,20 +29,13 @@ pub use id::{FriendshipId, InvalidId, PuzzleId, ReceiptId, RewardId, UserId};
 pub use operation::Operation;
 pub use points::Points;
 
+pub use crate::protocol::Receipt;
+
 /// The route that tells what became of the caller's request with a key.
 pub const REQUEST: &str = "/api/requests/{id}";
 
 /// The page on which a player lands when no other is asked for.
 pub const HOME: &str = "/play";
-
-/// Proof of one entry in the ledger.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Receipt {
-    /// Random, so never used twice, even after a restore.
-    pub id: ReceiptId,
-    /// The entry's place in the ledger, from 1.
-    pub sequence: u64,
-}
 
 /// What a page knows before it asks anything. It holds for the page's life.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

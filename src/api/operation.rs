@@ -14,6 +14,8 @@ pub enum Operation {
     Skip,
     /// Claims one reward.
     Claim,
+    /// Claims several rewards, and perhaps the daily bonus.
+    ClaimAll,
     /// Claims the daily bonus.
     #[strum(serialize = "bonus")]
     DailyBonus,
@@ -58,6 +60,7 @@ impl Operation {
             Self::Hint => ("Hint", "Your hint is on the puzzle's page"),
             Self::Skip => ("Skipping a puzzle", "Skipped the puzzle"),
             Self::Claim => ("Reward claim", "Claimed the reward"),
+            Self::ClaimAll => ("Claiming all rewards", "Claimed your rewards"),
             Self::DailyBonus => ("Daily bonus", "Claimed the daily bonus"),
             Self::Gift => ("Gift", "Your gift has arrived"),
             Self::Profile => ("Profile change", "Changed your display name"),

@@ -11,6 +11,8 @@ use super::{Done, Get, Operation, Points, Receipt, RewardId, Write};
 pub const REWARDS: &str = "/api/rewards";
 /// The route of [`claim`].
 pub const CLAIM: &str = "/api/rewards/{id}/claim";
+/// The route of [`claim_all`].
+pub const CLAIMS: &str = "/api/rewards/claims";
 /// The route of [`claim_bonus`].
 pub const DAILY_BONUS: &str = "/api/daily-bonus";
 
@@ -65,6 +67,25 @@ pub struct Paid {
     pub balance: Points,
 }
 
+/// Several claims at once. It names each, so that a late retry cannot claim what the player has not seen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Claims {
+    /// Up to a hundred rewards, in the order in which to pay them.
+    #[serde(default)]
+    pub rewards: Vec<RewardId>,
+    /// The league date of a daily bonus to claim too.
+    pub bonus: Option<String>,
+}
+
+/// The payments for [`Claims`], including any that an earlier claim had made already.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ClaimsPaid {
+    /// Their sum.
+    pub points: Points,
+    /// The ledger's receipt for each.
+    pub receipts: Vec<Receipt>,
+}
+
 /// Reads what the player can claim.
 pub fn unclaimed() -> Get<Unclaimed> {
     Get::new(REWARDS).topics(&[Topic::Account, Topic::League])
@@ -73,6 +94,11 @@ pub fn unclaimed() -> Get<Unclaimed> {
 /// Claims a reward.
 pub fn claim(id: &RewardId) -> Write<Paid> {
     Write::new(Operation::Claim, Method::POST, fill(CLAIM, id.as_str()), &Done {})
+}
+
+/// Claims several rewards, and perhaps a daily bonus.
+pub fn claim_all(claims: &Claims) -> Write<ClaimsPaid> {
+    Write::new(Operation::ClaimAll, Method::POST, CLAIMS, claims)
 }
 
 /// Claims the bonus of `date`, so that a retry after midnight still means that day's.

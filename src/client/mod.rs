@@ -39,10 +39,12 @@ pub use retry::RetryPolicy;
 pub use session::{Page, Phase, Session, SessionEvent, SessionInfo, SessionOptions, TabMessage};
 pub use storage::{MemoryStorage, Storage, StorageError, StorageStrategy, Storages};
 pub use tracker::{
-    Duplicate, DuplicateReason, Intent, KeyParams, Outcome, Receipt, Record, RequestState, Tracker,
-    TrackerError, TrackerOptions, Wait,
+    Duplicate, DuplicateReason, Intent, KeyParams, Outcome, Record, RequestState, Tracker, TrackerError,
+    TrackerOptions, Wait,
 };
 pub use transport::{Transport, TransportError};
+
+pub use crate::protocol::Receipt;
 
 #[cfg(any(doc, doctest))]
 #[doc = include_str!("../../docs/client.md")]

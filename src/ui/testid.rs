@@ -95,6 +95,7 @@ testids! {
 // The league's pages.
 testids! {
     BONUS_CLAIM "bonus-claim",
+    REWARD_CLAIM_ALL "reward-claim-all",
     REWARD_ROW "reward-row",
     STREAK "streak",
     HISTORY_KIND "history-kind",

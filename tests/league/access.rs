@@ -40,6 +40,7 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("POST", "/api/puzzles/{id}/skip", Players(404)),
     ("GET", "/api/rewards", Players(200)),
     ("POST", "/api/rewards/{id}/claim", Players(404)),
+    ("POST", "/api/rewards/claims", Players(404)),
     ("POST", "/api/daily-bonus", Players(200)),
     ("GET", "/api/players", Players(422)),
     ("POST", "/api/transfers", Players(422)),

@@ -38,6 +38,37 @@ async fn fifty_simultaneous_claims_over_two_instances_pay_once() {
 }
 
 #[tokio::test]
+async fn claiming_all_pays_each_once_however_it_races_with_single_claims() {
+    let app = TestApp::with().instances(2).start().await;
+    let ada = app.player("Ada").await;
+    let (first, second) = (ada.earn_reward().await, ada.earn_reward().await);
+    let bonus = ada.read("/api/rewards").await["bonus"]["date"].clone();
+    let rewards = json!([first["id"], second["id"], second["id"], "no-such-reward"]);
+    let claim_all = ada.post("/api/rewards/claims", json!({ "rewards": rewards, "bonus": bonus }));
+    let calls = [claim_all.on(0), claim_all.on(1), ada.claim(&second).on(1)];
+
+    let replies = all(calls.into_iter().map(|call| call.new_key())).await;
+
+    let paid = replies[0].ok();
+    assert_eq!((&paid["points"], &paid), (&json!(25), &replies[1].ok()));
+    assert_eq!(paid["receipts"][2], replies[2].ok()["receipt"]);
+    assert_eq!((ada.balance().await, &ada.read("/api/history").await["total"]), (25, &json!(3)));
+}
+
+#[tokio::test]
+async fn claiming_all_refuses_bad_input_before_it_pays_anything() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.player("Ada").await, app.player("Bob").await);
+    let id = ada.earn_reward().await["id"].clone();
+    let path = "/api/rewards/claims";
+
+    ada.post(path, json!({ "rewards": vec![&id; 101] })).await.refused(422, "invalid_value");
+    ada.post(path, json!({ "rewards": [id], "bonus": "soon" })).await.refused(400, "bad_request");
+    bob.post(path, json!({ "rewards": [id], "bonus": "2020-01-01" })).await.refused(404, "not_found");
+    assert_eq!((ada.balance().await, bob.balance().await), (0, 0));
+}
+
+#[tokio::test]
 async fn a_late_claim_gets_the_first_receipt() {
     let app = TestApp::start().await;
     let ada = app.player("Ada").await;

@@ -17,7 +17,7 @@ use std::time::Duration;
 use self::delivery::Delivery;
 pub use self::intent::Intent;
 pub use self::key::KeyParams;
-pub use self::record::{Duplicate, DuplicateReason, Outcome, Receipt, Record, RequestState, Wait};
+pub use self::record::{Duplicate, DuplicateReason, Outcome, Record, RequestState, Wait};
 use self::storage::RecordStorage;
 use super::clock::millis;
 use super::listeners::Listeners;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Intent;
 use crate::client::{ErrorBody, Response, StorageStrategy};
-use crate::protocol::IdempotencyKey;
+use crate::protocol::{IdempotencyKey, Receipt};
 
 /// How far a tracked request has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -65,15 +65,6 @@ pub enum Wait {
     /// An earlier request [about the same thing](Intent::about), or its [prerequisite](Intent::after), has
     /// yet to settle.
     Turn,
-}
-
-/// Proof that a write is in the server's ledger.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Receipt {
-    /// Names the transaction.
-    pub id: String,
-    /// Its place in the ledger.
-    pub sequence: u64,
 }
 
 /// What is known of how a request ended. All empty until it has.

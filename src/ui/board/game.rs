@@ -36,6 +36,8 @@ pub(in crate::ui) struct Game {
     pub cells: Memo<Vec<Cell>>,
     /// Whether the answer has been accepted. The grid is then fixed.
     pub solved: RwSignal<bool>,
+    /// Whether the right answer is waiting for a connection. The grid is fixed unless it is cancelled.
+    pub submitted: RwSignal<bool>,
     pub(super) moves: RwSignal<Moves>,
     pub(super) faults: Memo<Vec<Fault>>,
     pub(super) advice: Memo<Option<Advice>>,
@@ -66,6 +68,7 @@ impl Game {
             faults: Memo::new(move |_| puzzle.read_value().faults(&cells.read())),
             advice: Memo::new(move |_| latest_advice.get().filter(|advice| advice.stands(&cells.read()))),
             solved: RwSignal::new(false),
+            submitted: RwSignal::new(false),
             cursor: RwSignal::new(None),
             marking: RwSignal::new(false),
             seconds: RwSignal::new(0),
@@ -133,7 +136,7 @@ impl Game {
     }
 
     pub(super) fn edit(self, edit: impl FnOnce(&mut Moves)) {
-        if !self.solved.get_untracked() {
+        if !self.solved.get_untracked() && !self.submitted.get_untracked() {
             edit(&mut self.moves.write());
         }
     }

@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::api;
-use crate::api::rewards::{self, DailyBonus, Paid, Reward, Unclaimed};
+use crate::api::rewards::{self, Claims, DailyBonus, Paid, Reward, Unclaimed};
+use crate::api::{self, RewardId};
 use crate::ui::components::empty::Empty;
 use crate::ui::components::flow_link::paid_link;
 use crate::ui::components::icon::{self, Icon};
 use crate::ui::components::page::Page;
-use crate::ui::data::read::{Live, Loaded, use_read};
+use crate::ui::data::read::{self, Live, Loaded, use_read};
 use crate::ui::data::viewer::use_me;
 use crate::ui::data::write::{RequestStatus, WriteButton, WriteState, use_write};
 use crate::ui::{format, testid};
@@ -16,8 +16,9 @@ use crate::ui::{format, testid};
 #[component]
 pub fn Rewards() -> impl IntoView {
     let (read, me) = (use_read(rewards::unclaimed), use_me());
+    let claimed_together = RwSignal::new(Vec::new());
     view! {
-        <Page title="Rewards">
+        <Page title="Rewards" aside=move || view! { <ClaimAll read claimed_together /> }>
             <Live read let:unclaimed>
                 <div class="columns">
                     <Bonus bonus=Memo::new(move |_| unclaimed.read().bonus.clone()) />
@@ -25,10 +26,40 @@ pub fn Rewards() -> impl IntoView {
                         <Streak days=me.streak />
                     </Loaded>
                 </div>
-                <Earned unclaimed />
+                <Earned unclaimed claimed_together />
             </Live>
         </Page>
     }
+}
+
+/// Claims everything on the page. The tray reports the sum.
+#[component]
+fn ClaimAll(
+    read: read::Read<Unclaimed>,
+    /// The rewards that it has claimed.
+    claimed_together: RwSignal<Vec<RewardId>>,
+) -> impl IntoView {
+    let write = use_write();
+    let claims = move || {
+        let Some(Unclaimed { rewards, bonus, .. }) = read.value() else { return Claims::default() };
+        let oldest_first = rewards.into_iter().rev().map(|reward| reward.id);
+        Claims { rewards: oldest_first.collect(), bonus: (!bonus.claimed).then_some(bonus.date) }
+    };
+    write.watch(move || rewards::claim_all(&claims()));
+    let sent = StoredValue::new(Vec::new());
+    let send = move || {
+        let claims = claims();
+        write.send(rewards::claim_all(&claims));
+        sent.set_value(claims.rewards);
+    };
+    write.on_saved(move |_| claimed_together.write().extend(sent.get_value()));
+    let disabled = Signal::derive(move || claims() == Claims::default());
+    view! {
+        <WriteButton write on_click=send testid=testid::REWARD_CLAIM_ALL class="button" disabled>
+            "Claim all"
+        </WriteButton>
+    }
+    .into_any()
 }
 
 #[component]
@@ -77,7 +108,7 @@ fn Streak(days: u32) -> impl IntoView {
 }
 
 #[component]
-fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
+fn Earned(unclaimed: Memo<Unclaimed>, claimed_together: RwSignal<Vec<RewardId>>) -> impl IntoView {
     // A claimed reward keeps its row, so that the next one does not slide under the finger.
     let rows = Memo::new(move |shown: Option<&Vec<Reward>>| {
         let mut rows = shown.cloned().unwrap_or_default();
@@ -94,7 +125,9 @@ fn Earned(unclaimed: Memo<Unclaimed>) -> impl IntoView {
         // A reward that has left a partial list may only have been pushed off it by a newer one.
         let is_claimed = Signal::derive(move || {
             let Unclaimed { rewards, total, .. } = &*unclaimed.read();
-            *total == rewards.len() as u64 && rewards.iter().all(|open| open.id != reward.id)
+            let is_whole_list = *total == rewards.len() as u64;
+            let is_listed = rewards.iter().any(|open| open.id == reward.id);
+            (is_whole_list && !is_listed) || claimed_together.read().contains(&reward.id)
         });
         view! {
             <li class="claim" data-testid=testid::REWARD_ROW>

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use crate::api::friends::{
     ACCEPT, DECLINE, FRIEND, FRIENDS, Friend, FriendRequest, Friends, REQUEST, REQUESTS, Standing,
 };
-use crate::api::{Done, FriendshipId, UserId};
+use crate::api::{Done, ErrorCode, FriendshipId, UserId};
 use crate::dedup::{Policy, Revision};
 use crate::server::league;
 use crate::server::league::players::{self, Player};
 use crate::server::store::{
-    AppResult, IndexEntry, Key, Lua, RecordField, Shape, Store, Stored, keys, script,
+    AppError, AppResult, IndexEntry, Key, Lua, RecordField, Shape, Store, Stored, keys, script,
 };
 use crate::server::web::extract::{Json, Path};
 use crate::server::web::sessions::{Caller, revision};
@@ -149,6 +149,11 @@ async fn change(
     Path(id): Path<FriendshipId>,
     action: Action,
 ) -> AppResult<Json<Done>> {
-    app.store.run(&Change { id, user: caller.id(), action }).await?;
-    Ok(Json(Done {}))
+    match app.store.run(&Change { id, user: caller.id(), action }).await {
+        Ok(()) => Ok(Json(Done {})),
+        Err(AppError::Refused(error)) if error.code == ErrorCode::NotFound => {
+            Err(error.code.with("That friend request was withdrawn, or already declined.").into())
+        }
+        Err(error) => Err(error),
+    }
 }

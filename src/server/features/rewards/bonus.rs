@@ -35,7 +35,7 @@ pub(super) fn period(request: &Parts, body: &[u8]) -> Option<String> {
     Some(date.to_string())
 }
 
-fn date_of(claim: &BonusClaim, caller: &Caller) -> AppResult<Date> {
+pub(super) fn date_of(claim: &BonusClaim, caller: &Caller) -> AppResult<Date> {
     let date = claim.date.as_deref().map_or(Ok(caller.today), str::parse);
     Ok(date.map_err(|_| ErrorCode::BadRequest.with("A date is written YYYY-MM-DD."))?)
 }
@@ -59,7 +59,12 @@ pub(super) async fn claim(
     Json(claim): Json<BonusClaim>,
 ) -> AppResult<Json<Paid>> {
     let date = date_of(&claim, &caller)?;
+    Ok(Json(pay(&app.store, &caller, date).await?))
+}
+
+/// Pays the bonus of `date`, or returns the payment that has been made.
+pub(super) async fn pay(store: &Store, caller: &Caller, date: Date) -> AppResult<Paid> {
     let reason = Reason::Bonus(date);
     let posting = Posting::new(caller.id(), EntryKind::DailyBonus, POINTS, caller.today, cause(date), reason);
-    Ok(Json(app.store.run(&ClaimBonus { draft: posting.draft()?, date }).await?.paid()))
+    Ok(store.run(&ClaimBonus { draft: posting.draft()?, date }).await?.paid())
 }

@@ -1,6 +1,7 @@
 //! Listing and claiming rewards, and the daily bonus.
 
 mod bonus;
+mod claim_all;
 
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use axum::extract::State;
 use http::Method;
 
 use crate::api::RewardId;
-use crate::api::rewards::{CLAIM, DAILY_BONUS, Paid, REWARDS, Unclaimed};
+use crate::api::rewards::{CLAIM, CLAIMS, DAILY_BONUS, Paid, REWARDS, Unclaimed};
 use crate::dedup::Policy;
 use crate::server::league::rewards;
 use crate::server::store::{AppResult, Key, keys};
@@ -31,6 +32,7 @@ fn routes() -> Routes {
     Routes::default()
         .read(REWARDS, unclaimed)
         .write(Method::POST, CLAIM, claim, Policy::client_or_derived(Duration::from_mins(10)))
+        .write(Method::POST, CLAIMS, claim_all::claim_all, Policy::client_or_derived(Duration::from_mins(10)))
         .write(Method::POST, DAILY_BONUS, bonus::claim, once_per_date)
 }
 

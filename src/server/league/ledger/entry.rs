@@ -126,7 +126,7 @@ pub(crate) struct LedgerEntry {
 
 impl LedgerEntry {
     pub fn paid(self) -> Paid {
-        let receipt = Receipt { id: self.posting.id, sequence: self.sequence };
+        let receipt = Receipt { id: self.posting.id.to_string(), sequence: self.sequence };
         Paid { receipt, points: self.posting.points, balance: self.balance }
     }
 

@@ -80,14 +80,19 @@ impl LatestWrite {
         });
     }
 
+    /// Follows the unsettled record of `intent`. Returns whether there is one.
+    pub fn follow(self, intent: &Intent) -> bool {
+        let Some(unsettled) = connection().and_then(|connection| connection.tracker.find(intent)) else {
+            return false;
+        };
+        self.record.set(Some(unsettled));
+        true
+    }
+
     pub fn watch(self, intent: Box<dyn Fn() -> Intent>) {
         Effect::new(move || {
-            let Some(connection) = connection() else { return };
-            let unsettled = connection.tracker.find(&intent());
-            self.is_outdated.set(unsettled.is_none());
-            if unsettled.is_some() {
-                self.record.set(unsettled);
-            }
+            let is_unsettled = self.follow(&intent());
+            self.is_outdated.set(!is_unsettled);
         });
     }
 }

@@ -66,6 +66,11 @@ impl<T: DeserializeOwned + 'static> Writer<T> {
         self.latest.send(Intent { prerequisite, ..intent(write) });
     }
 
+    /// Follows `write` without sending it, if it is unsettled already.
+    pub fn follow(&self, write: api::Write<T>) {
+        self.latest.follow(&intent(write));
+    }
+
     /// How the latest write stands.
     pub fn state(&self) -> WriteState<T> {
         let Some(record) = self.latest.get() else { return WriteState::Idle };

@@ -10,7 +10,7 @@ use crate::api::Operation;
 use crate::api::friends::{Friend, Standing};
 use crate::api::gifts::Gift;
 use crate::api::puzzles::Verdict;
-use crate::api::rewards::Paid;
+use crate::api::rewards::{ClaimsPaid, Paid};
 use crate::client::{Record, RequestState, Wait};
 use crate::ui::format;
 
@@ -93,6 +93,7 @@ fn outcome_from_answer(record: &Record, name: &str) -> Option<String> {
             Verdict { fault, .. } => format!("Not right: {}", mid_sentence(fault?.message)),
         },
         Operation::Claim => format!("Claimed {} for {}", paid()?, name_or("a puzzle")),
+        Operation::ClaimAll => format!("Claimed {}", format::points(answer::<ClaimsPaid>(record)?.points)),
         Operation::DailyBonus => format!("Claimed the daily bonus of {}", paid()?),
         Operation::Gift => {
             let gift = gift(record)?;

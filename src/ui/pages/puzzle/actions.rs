@@ -19,11 +19,19 @@ pub(super) struct Writes {
     pub hint: Writer<HintGiven>,
     pub skip: Writer<Done>,
     pub claim: Writer<Paid>,
+    /// Follows the right answer, also once the page has gone on to report on the claim.
+    pub solution: Writer<Verdict>,
 }
 
 impl Writes {
     pub fn new() -> Self {
-        Self { submit: use_write(), hint: use_write(), skip: use_write(), claim: use_write() }
+        Self {
+            submit: use_write(),
+            hint: use_write(),
+            skip: use_write(),
+            claim: use_write(),
+            solution: use_write(),
+        }
     }
 
     /// Makes room for a new write, since the page reports on one at a time. The tray follows any other.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod reward;
+mod solve;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
@@ -9,10 +10,11 @@ use leptos_router::hooks::use_params_map;
 
 use self::actions::{Actions, Writes};
 use self::reward::RewardCard;
+use self::solve::follow_solve;
 use super::next::{Opener, puzzle_name};
 use super::not_found::NotFound;
 use crate::api::PuzzleId;
-use crate::api::puzzles::{self, IssuedPuzzle, Solved, Verdict};
+use crate::api::puzzles::{self, IssuedPuzzle};
 use crate::ui::board::{Game, Grid, Guide, Message, Pad, Saved, Timer, Tools, on_key};
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::write::RequestStatus;
@@ -97,24 +99,4 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
         </div>
     }
     .into_any()
-}
-
-/// The puzzle's end: as the server has it, or from the verdict while that is being read again.
-fn follow_solve(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes) -> Memo<Option<Solved>> {
-    let accepted = RwSignal::new(None);
-    writes.submit.on_saved(move |Verdict { reward, .. }| {
-        // If the grid was changed while the answer was on its way, only the server knows that answer.
-        if let Some(reward) = reward.filter(|_| game.is_right()) {
-            accepted.set(Some(Solved { answer: game.answer(), reward, claimed: false, seconds: None }));
-        }
-    });
-    let solved = Memo::new(move |_| issued.read().solved.clone().or_else(|| accepted.get()));
-    let finish = move |solved: Option<Solved>| {
-        if let Some(solved) = solved.filter(|_| !game.solved.get_untracked()) {
-            game.finish(&solved.answer);
-        }
-    };
-    finish(solved.get_untracked());
-    Effect::new(move || finish(solved.get()));
-    solved
 }

@@ -30,7 +30,7 @@ pub(super) fn RewardCard(
     let claim = move || rewards::claim(&id.read_value()).named(&name.read_value());
     writes.claim.watch(claim);
     let send_claim = move || {
-        let unsettled_answer = writes.submit.key().filter(|_| writes.submit.busy());
+        let unsettled_answer = writes.solution.key().filter(|_| writes.solution.busy());
         writes.fresh().claim.send_after(claim(), unsettled_answer);
     };
     let claimed = Memo::new(move |_| paid.get() || matches!(writes.claim.state(), WriteState::Saved(_)));
