@@ -48,7 +48,7 @@ pub async fn report(league: &Instance) {
                 for index in puzzles {
                     tokio::time::sleep_until(due).await;
                     due += Duration::from_millis(pace_ms);
-                    times.push(submit_and_claim(&player, &seed::open_puzzle(number, index), &solution).await);
+                    times.push(submit_and_claim(&player, &seed::open_puzzle(index), &solution).await);
                 }
                 times
             }
@@ -57,7 +57,7 @@ pub async fn report(league: &Instance) {
     }
 }
 
-async fn submit_and_claim(player: &Player, puzzle: &str, solution: &str) -> Duration {
+pub async fn submit_and_claim(player: &Player, puzzle: &str, solution: &str) -> Duration {
     let (submitting, verdict) =
         player.send(&format!("POST /api/puzzles/{puzzle}/submissions"), json!({ "answer": solution })).await;
     let claim = format!("POST /api/rewards/{}/claim", verdict["reward"]["id"].as_str().unwrap());

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use reqwest::Method;
+use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -19,14 +19,20 @@ pub struct Instance {
     /// The restore's time and its peak memory in MB.
     pub restore: (Duration, u64),
     binary: PathBuf,
-    url: String,
+    pub url: String,
 }
 
 impl Instance {
+    /// With limits so high that no benchmark meets them.
     pub async fn restore(binary: &Path, size: Size) -> Self {
+        Self::restore_with_limit_factor(binary, size, 1000).await
+    }
+
+    pub async fn restore_with_limit_factor(binary: &Path, size: Size, factor: u32) -> Self {
         let folder = TempDir::new().unwrap();
         seed::write(&folder.path().join("seed"), size);
         let mut serve = command(binary, folder.path());
+        serve.env("LIMIT_FACTOR", factor.to_string());
         let mut process =
             serve.env("PORT", "0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let banner = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -45,6 +51,26 @@ impl Instance {
             assert!(tokio::task::spawn_blocking(move || job.wait()).await.unwrap().unwrap().success());
         })
         .await
+    }
+
+    /// Runs one command on the league's Redis.
+    pub fn redis(&self, words: &[&str]) -> String {
+        let socket = self.folder.path().join("data/redis.sock");
+        let output = Command::new("redis-cli").arg("-s").arg(socket).args(words).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The memory that Redis has allocated, once the dedup records are gone.
+    pub fn lasting_bytes(&self) -> u64 {
+        self.redis(&[
+            "EVAL",
+            "for _, key in ipairs(redis.call('KEYS', 'dedup:*')) do redis.call('DEL', key) end",
+            "0",
+        ]);
+        // Redis shrinks its table of keys in the background.
+        std::thread::sleep(Duration::from_secs(1));
+        let info = self.redis(&["INFO", "memory"]);
+        info.lines().find_map(|line| line.strip_prefix("used_memory:")).unwrap().trim().parse().unwrap()
     }
 
     pub fn visitor(&self) -> Player {
@@ -106,6 +132,13 @@ pub struct Player {
 impl Player {
     /// Sends a request such as `GET /api/me`, with a new key, and reads all of the successful answer.
     pub async fn send(&self, request: &str, body: Value) -> (Duration, Value) {
+        let (elapsed, status, answer) = self.attempt(request, body).await;
+        assert!(status.is_success(), "{request}: {status} {answer}");
+        (elapsed, answer)
+    }
+
+    /// Like [`Self::send`], for a request that may be refused.
+    pub async fn attempt(&self, request: &str, body: Value) -> (Duration, StatusCode, Value) {
         static KEYS: AtomicU64 = AtomicU64::new(0);
         let (method, path) = request.split_once(' ').unwrap();
         let mut builder =
@@ -119,9 +152,7 @@ impl Player {
         let started = Instant::now();
         let response = builder.send().await.unwrap();
         let (status, bytes) = (response.status(), response.bytes().await.unwrap());
-        let elapsed = started.elapsed();
-        assert!(status.is_success(), "{request}: {status} {}", String::from_utf8_lossy(&bytes));
-        (elapsed, serde_json::from_slice(&bytes).unwrap_or_default())
+        (started.elapsed(), status, serde_json::from_slice(&bytes).unwrap_or_default())
     }
 
     pub async fn get(&self, path: &str) -> (Duration, Value) {

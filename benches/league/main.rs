@@ -1,10 +1,11 @@
 //! Times everything that a league does, on a small one and on a large one. `scripts/bench-league`
-//! runs it, with the path of the binary to measure.
+//! runs it, with the path of the binary to measure and then the names of the parts to run, if not all.
 
 mod bulk;
 mod crowd;
 mod generators;
 mod instance;
+mod limits;
 mod requests;
 mod seed;
 
@@ -14,24 +15,33 @@ use std::time::Duration;
 use instance::Instance;
 use seed::Size;
 
-const SMALL: Size = Size { players: 60, entries: 600, solvable: 0 };
-const LARGE: Size = Size { players: 10_000, entries: 1_000_000, solvable: crowd::PUZZLES_EACH };
+const SMALL: Size = Size { players: 60, entries: 600 };
+const LARGE: Size = Size { players: 10_000, entries: 1_000_000 };
 /// A tenth of the large one, to show how the bulk jobs grow.
-const MIDDLE: Size = Size { players: 1_000, entries: 100_000, solvable: 0 };
+const MIDDLE: Size = Size { players: 1_000, entries: 100_000 };
 
 #[tokio::main]
 async fn main() {
     let binary: PathBuf = std::env::args().nth(1).expect("give the path of a solveonce binary").into();
     rlimit::increase_nofile_limit(8192).unwrap();
-    generators::report();
+    let parts: Vec<String> = std::env::args().skip(2).filter(|part| part != "--bench").collect();
+    let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
 
-    let small = Instance::restore(&binary, SMALL).await;
-    let middle = Instance::restore(&binary, MIDDLE).await;
-    let large = Instance::restore(&binary, LARGE).await;
-    bulk::report([&small, &middle, &large]).await;
-    drop(middle);
-    requests::report(&small, &large).await;
-    crowd::report(&large).await;
+    if is_wanted("generators") {
+        generators::report();
+    }
+    if is_wanted("limits") {
+        limits::report(&binary).await;
+    }
+    if is_wanted("requests") {
+        let small = Instance::restore(&binary, SMALL).await;
+        let middle = Instance::restore(&binary, MIDDLE).await;
+        let large = Instance::restore(&binary, LARGE).await;
+        bulk::report([&small, &middle, &large]).await;
+        drop(middle);
+        requests::report(&small, &large).await;
+        crowd::report(&large).await;
+    }
 }
 
 /// The time, in milliseconds, that `percent` of `times` stay within.

@@ -108,13 +108,13 @@ impl Bench<'_> {
             self.log.send(&self.host, &format!("GET {path}"), "", Value::Null).await;
         }
         for route in ["GET /puzzles/{id}", "GET /api/puzzles/{id}"] {
-            self.log.send(&self.host, route, &seed::open_puzzle(0, round), Value::Null).await;
+            self.log.send(&self.host, route, &seed::open_puzzle(round), Value::Null).await;
         }
     }
 
     async fn play(&mut self, round: usize, solution: &str) {
         let Self { log, host, .. } = self;
-        let puzzle = seed::open_puzzle(0, round);
+        let puzzle = seed::open_puzzle(round);
         log.send(
             host,
             "POST /api/puzzles/{id}/hints",

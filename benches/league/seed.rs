@@ -1,5 +1,6 @@
 //! A made-up league, written as a backup file.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use solveonce::puzzle::{Difficulty, Generated, Kind, generate};
 
 pub const PASSWORD: &str = "a benchmark's password";
-/// The puzzles that player 0 has yet to solve.
+/// The puzzles that every player has yet to solve.
 pub const OPEN_PUZZLES: usize = 200;
 const FRIENDS: usize = 20;
 const YEAR_MS: i64 = 365 * 24 * 3600 * 1000;
@@ -25,8 +26,6 @@ const YEAR_MS: i64 = 365 * 24 * 3600 * 1000;
 pub struct Size {
     pub players: usize,
     pub entries: usize,
-    /// The puzzles that each of the crowd has yet to solve.
-    pub solvable: usize,
 }
 
 pub fn name(player: usize) -> String {
@@ -37,9 +36,9 @@ pub fn user_id(player: usize) -> String {
     digest(&format!("user {player}"))
 }
 
-/// The id of one of a player's unsolved puzzles, which are all [`puzzle`].
-pub fn open_puzzle(player: usize, index: usize) -> String {
-    digest(&format!("open {player} {index}"))
+/// The id of one of the unsolved puzzles, which are all [`puzzle`].
+pub fn open_puzzle(index: usize) -> String {
+    short_id(&format!("open {index}"))
 }
 
 pub fn puzzle() -> Generated {
@@ -50,52 +49,71 @@ fn digest(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
 }
 
-struct Backup(BufWriter<GzEncoder<File>>);
+fn short_id(text: &str) -> String {
+    digest(text)[..14].to_owned()
+}
+
+struct Backup {
+    file: BufWriter<GzEncoder<File>>,
+    sequence: u64,
+    balances: HashMap<String, i64>,
+}
 
 impl Backup {
     fn line(&mut self, line: Value) {
-        writeln!(self.0, "{line}").unwrap();
+        writeln!(self.file, "{line}").unwrap();
     }
 
     fn hash(&mut self, key: &str, fields: Value) {
         self.line(json!({ "hash": { "key": key, "fields": fields } }));
     }
 
-    fn puzzle(&mut self, id: &str, user: &str, made: &Generated) {
-        let stored =
-            json!({ "puzzle": made.puzzle, "solution": made.solution, "audience": { "player": user } });
-        self.hash("puzzles", json!({ id: stored.to_string() }));
+    fn entry(&mut self, at: i64, user: &str, kind: &str, points: i64, cause: &str, reason: Value) {
+        self.sequence += 1;
+        let balance = self.balances.entry(user.to_owned()).or_default();
+        *balance += points;
+        let date = TimeZone::UTC.to_datetime(Timestamp::from_millisecond(at).unwrap()).date();
+        let fields = [
+            ["id", &digest(&format!("{kind} {cause}"))],
+            ["user", user],
+            ["kind", kind],
+            ["points", &points.to_string()],
+            ["date", &date.to_string()],
+            ["cause", cause],
+            ["reason", &reason.to_string()],
+            ["request", ""],
+            ["at", &at.to_string()],
+            ["balance", &balance.to_string()],
+        ];
+        let entry = json!([format!("0-{}", self.sequence), fields.concat()]);
+        self.line(json!({ "stream": { "key": "ledger", "entries": [entry] } }));
     }
 }
 
 pub fn write(path: &Path, size: Size) {
-    let mut backup = Backup(BufWriter::new(GzEncoder::new(File::create(path).unwrap(), Compression::fast())));
-    backup.line(json!({ "solveonce_backup": 1 }));
+    let file = BufWriter::new(GzEncoder::new(File::create(path).unwrap(), Compression::fast()));
+    let mut backup = Backup { file, sequence: 0, balances: HashMap::new() };
+    backup.line(json!({ "solveonce_backup": 2 }));
     backup.hash(
         "league",
         json!({ "name": "Benchmark", "time_zone": "Europe/Oslo", "gifts": "true", "hosted": "true" }),
     );
+    let packed = puzzle().pack();
+    (0..OPEN_PUZZLES).for_each(|index| backup.hash("shared-puzzles", json!({ open_puzzle(index): packed })));
     write_players(&mut backup, size);
     write_year(&mut backup, size);
     backup.line(json!("end"));
-    backup.0.into_inner().unwrap().finish().unwrap();
+    backup.file.into_inner().unwrap().finish().unwrap();
 }
 
 fn write_players(backup: &mut Backup, size: Size) {
     let password = Argon2::default().hash_password(PASSWORD.as_bytes()).unwrap().to_string();
-    let made = puzzle();
     for player in 0..size.players {
         let (user, name) = (user_id(player), name(player));
         let (had, host) = (format!("had:{}", digest(&name)), (player == 0).to_string());
         let fields = json!({ "name": name, "display_name": name, "folded": name, had: "true", "password": password, "host": host });
         backup.hash(&format!("user:{user}"), fields);
 
-        let unsolved = match player {
-            0 => OPEN_PUZZLES,
-            1..=crate::crowd::PLAYERS => size.solvable,
-            _ => 0,
-        };
-        (0..unsolved).for_each(|index| backup.puzzle(&open_puzzle(player, index), &user, &made));
         if (1..=FRIENDS).contains(&player) {
             let friendship = json!({ "id": digest(&name), "from": user_id(0), "to": user, "accepted": true });
             backup.hash("friendships", json!({ user: friendship.to_string() }));
@@ -104,7 +122,7 @@ fn write_players(backup: &mut Backup, size: Size) {
 }
 
 fn write_year(backup: &mut Backup, size: Size) {
-    let (made, now) = (puzzle(), Timestamp::now().as_millisecond());
+    let (packed, now) = (puzzle().pack(), Timestamp::now().as_millisecond());
     let mut random = fastrand::Rng::with_seed(now.unsigned_abs());
     let mut anyone = || user_id(random.usize(1..size.players));
     let rounds = size.entries / 5;
@@ -116,25 +134,16 @@ fn write_year(backup: &mut Backup, size: Size) {
             } else {
                 3_600_000
             };
-        let date = TimeZone::UTC.to_datetime(Timestamp::from_millisecond(at).unwrap()).date().to_string();
         let (user, other) = (if round % 8 == 0 { user_id(0) } else { anyone() }, anyone());
-        let entry = |user: &str, kind: &str, points: i64, cause: &str, other: Option<&str>| {
-            let id = digest(&format!("{kind} {cause}"));
-            let note = if other.is_some() { "" } else { "Medium Sudoku" };
-            let posting = json!({ "id": id, "user": user, "kind": kind, "points": points, "date": date, "cause": cause, "note": note, "other": other });
-            json!({ "entry": { "at": at, "posting": posting } })
-        };
         for solve in 0..3 {
-            let puzzle = digest(&format!("solved {round} {solve}"));
-            let reward = digest(&format!("{user}:{puzzle}"));
-            backup.puzzle(&puzzle, &user, &made);
-            backup.hash(&format!("play:{user}:{puzzle}"), json!({ "answers": "1", &puzzle: "answers" }));
-            let earned = json!({ "points": 25, "note": "Medium Sudoku", "at": at });
-            backup.hash(&format!("rewards:{user}"), json!({ &reward: earned.to_string() }));
-            backup.line(entry(&user, "reward", 25, &reward, None));
+            let puzzle = short_id(&format!("solved {round} {solve}"));
+            let record = json!({ "puzzle": packed, "began": at - 300_000, "solved": at, "answers": 1 });
+            backup.hash(&format!("plays:{user}"), json!({ &puzzle: record.to_string() }));
+            let reason = json!({ "solve": { "kind": "sudoku", "difficulty": "medium" } });
+            backup.entry(at, &user, "reward", 25, &short_id(&puzzle), reason);
         }
         let cause = format!("key:{user}:gift_{at}_{round}");
-        backup.line(entry(&user, "gift_sent", -7, &cause, Some(&other)));
-        backup.line(entry(&other, "gift_received", 7, &format!("{cause}r"), Some(&user)));
+        backup.entry(at, &user, "gift_sent", -7, &cause, json!({ "gift": other }));
+        backup.entry(at, &other, "gift_received", 7, &format!("{cause}r"), json!({ "gift": user }));
     }
 }

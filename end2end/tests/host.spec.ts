@@ -78,6 +78,28 @@ test("a join code is in the invitation, and is needed to register", async ({ hos
   await expect(page).toHaveURL("/play");
 });
 
+test("a host closes the league to newcomers, and opens it to anyone", { tag: "@phone" }, async ({ host, newPlayer }) => {
+  const { page } = host;
+  await visit(page, "/host");
+  await expect(page.getByTestId("host-invitation")).toHaveValue(/\?code=\w{8}$/);
+  const choose = async (registration: string, said: RegExp) => {
+    await page.getByTestId("host-registration").selectOption(registration);
+    await page.getByTestId("host-join-code-save").click();
+    await expect(page.getByText(said)).toBeVisible();
+  };
+  const stranger = (await newPlayer()).page;
+  await stranger.context().clearCookies();
+
+  await choose("nobody", /Nobody new can register/);
+  await visit(stranger, "/");
+  await expect(stranger.getByTestId("auth-register")).toBeHidden();
+
+  await choose("anyone", /may register, and then read/);
+  await visit(stranger, "/");
+  await submit(stranger, { "auth-name": "Newcomer", "auth-password": PASSWORD }, "auth-register");
+  await expect(stranger).toHaveURL("/play");
+});
+
 test("a player is found, renamed, corrected and exported", { tag: "@phone" }, async ({ page, host, newPlayer }) => {
   const pupil = await newPlayer("Rude name");
   await pupil.earnPoints();

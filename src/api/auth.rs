@@ -109,9 +109,26 @@ pub struct ResetLink {
     pub url: String,
 }
 
-/// The league's join code.
+/// Who may register.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Registration {
+    /// Anyone who can reach the league.
+    Anyone,
+    /// Those who have the join code, which the invitation includes.
+    Invitation,
+    /// Nobody.
+    Nobody,
+}
+
+/// The host's choice of who may register, and with what code.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JoinCode {
-    /// Up to 40 characters; empty lets anyone register.
+    /// Up to 40 characters. If it is empty and an invitation is needed, the league makes one up.
     pub code: String,
+    /// If this is absent, a code means by invitation and no code means anyone.
+    pub registration: Option<Registration>,
 }

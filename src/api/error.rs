@@ -55,6 +55,8 @@ pub enum ErrorCode {
     CrossSite,
     /// Only the league's host can do this.
     HostOnly,
+    /// This league is not taking new players. Ask your host.
+    RegistrationClosed,
     /// There is nothing here.
     NotFound,
     /// This address does not take that method.
@@ -105,6 +107,10 @@ pub enum ErrorCode {
     TooManyFriends,
     /// Too many attempts. Wait a few minutes, then try again.
     TooManyAttempts,
+    /// That was a great many requests at once. Wait a moment.
+    RateLimited,
+    /// That is more than a league takes from one player in a day. Wait a few minutes.
+    DailyLimit,
     /// Something went wrong on the server.
     Internal,
     /// The first request with this key is still running.
@@ -124,14 +130,16 @@ impl ErrorCode {
         match self {
             Self::BadRequest | Self::InvalidKey | Self::KeyRequired => StatusCode::BAD_REQUEST,
             Self::SessionExpired | Self::WrongAccount | Self::WrongPassword => StatusCode::UNAUTHORIZED,
-            Self::Banned | Self::CrossSite | Self::HostOnly => StatusCode::FORBIDDEN,
+            Self::Banned | Self::CrossSite | Self::HostOnly | Self::RegistrationClosed => {
+                StatusCode::FORBIDDEN
+            }
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Self::TooSlow => StatusCode::REQUEST_TIMEOUT,
             Self::KeyReused => StatusCode::CONFLICT,
             Self::ResponseGone => StatusCode::GONE,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::TooManyAttempts => StatusCode::TOO_MANY_REQUESTS,
+            Self::TooManyAttempts | Self::RateLimited | Self::DailyLimit => StatusCode::TOO_MANY_REQUESTS,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::InProgress | Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::UNPROCESSABLE_ENTITY,

@@ -3,6 +3,7 @@
 use http::Method;
 use serde::{Deserialize, Serialize};
 
+use super::auth::Registration;
 use super::endpoint::fill;
 use super::events::Topic;
 use super::rewards::Paid;
@@ -26,6 +27,8 @@ pub const LEDGER_CSV: &str = "/host/ledger.csv";
 pub struct HostedLeague {
     /// What the host can change.
     pub settings: LeagueSettings,
+    /// Who may register. Until the host chooses, an invitation is needed everywhere but on the server itself.
+    pub registration: Option<Registration>,
     /// Empty if anyone may register.
     pub join_code: String,
     /// The address to give to players, with the join code as `?code=`.

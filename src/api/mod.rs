@@ -62,6 +62,8 @@ pub struct League {
     pub name: String,
     /// Whether registering takes a join code.
     pub needs_join_code: bool,
+    /// Whether anyone new may register at all.
+    pub takes_players: bool,
     /// Whether players may send gifts.
     pub gifts: bool,
 }

@@ -155,6 +155,7 @@ testids! {
     HOST_BECOME "host-become",
     HOST_INVITATION "host-invitation",
     HOST_QR_CODE "host-qr-code",
+    HOST_REGISTRATION "host-registration",
     HOST_JOIN_CODE "host-join-code",
     HOST_JOIN_CODE_SAVE "host-join-code-save",
     HOST_LEAGUE_NAME "host-league-name",

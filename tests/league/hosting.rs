@@ -35,7 +35,10 @@ async fn a_league_open_to_the_network_warns_of_plain_http() {
     assert!(app.stdout().contains("Plain HTTP is unencrypted") && !app.stdout().contains("http://0.0.0.0"));
 
     let league = app.host().await.get("/api/host/league").header("host", "teacher.local:3000").await.ok();
-    assert_eq!(league["invitation"], "http://teacher.local:3000/");
+    assert_eq!(
+        league["invitation"],
+        format!("http://teacher.local:3000/?code={}", text(&league["join_code"]))
+    );
     assert!(text(&league["qr_code"]["path"]).starts_with("M0 0h1v1h-1z"));
 }
 

@@ -117,7 +117,7 @@ async fn audit(app: &TestApp, players: &[Player], acknowledged: &Acknowledged) {
 
 #[tokio::test]
 async fn a_storm_over_three_instances_pays_everything_once() {
-    let app = TestApp::with().instances(INSTANCES).start().await;
+    let app = TestApp::with().env("LIMIT_FACTOR", "100").instances(INSTANCES).start().await;
     let players = gather(&app).await;
     audit(&app, &players, &storm(&players, 100, |round| round < 6).await).await;
 }
@@ -127,7 +127,12 @@ async fn it_does_so_with_the_dedup_redis_switched_off() {
     let redis = Redis::start().await;
     let switch = Proxy::start(redis.port()).await;
     switch.refuse();
-    let app = TestApp::with().instances(INSTANCES).env("DEDUP_REDIS_URL", &switch.redis_url()).start().await;
+    let app = TestApp::with()
+        .env("LIMIT_FACTOR", "100")
+        .instances(INSTANCES)
+        .env("DEDUP_REDIS_URL", &switch.redis_url())
+        .start()
+        .await;
     let players = gather(&app).await;
 
     audit(&app, &players, &storm(&players, 200, |round| round < 6).await).await;
@@ -137,7 +142,8 @@ async fn it_does_so_with_the_dedup_redis_switched_off() {
 
 #[tokio::test]
 async fn it_does_so_while_instances_and_redis_are_killed_at_random() {
-    let mut app = TestApp::with().instances(INSTANCES).redis_config(DURABLE).start().await;
+    let mut app =
+        TestApp::with().env("LIMIT_FACTOR", "100").instances(INSTANCES).redis_config(DURABLE).start().await;
     let (players, calm) = (gather(&app).await, Cell::new(false));
 
     let havoc = async {
@@ -163,7 +169,7 @@ async fn it_does_so_while_instances_and_redis_are_killed_at_random() {
 
 #[tokio::test]
 async fn every_backup_taken_during_a_storm_restores_to_a_sound_league() {
-    let app = TestApp::with().instances(INSTANCES).start().await;
+    let app = TestApp::with().env("LIMIT_FACTOR", "100").instances(INSTANCES).start().await;
     let (players, done) = (gather(&app).await, Cell::new(false));
     let files = ["first", "second", "third"].map(|name| app.file(name));
 

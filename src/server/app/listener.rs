@@ -1,7 +1,7 @@
 //! Accepting connections, with limits on slow clients, until it is time to stop.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
 use std::time::Duration;
 
@@ -42,7 +42,13 @@ pub(crate) fn bind(address: SocketAddr, shared: bool, setting: &str) -> anyhow::
     })
 }
 
-pub(crate) async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
+/// `admit` decides whether an address may connect. What it returns is kept while the connection lasts.
+pub(crate) async fn serve<Guard: Send + 'static>(
+    mut listener: TcpListener,
+    router: Router,
+    admit: impl Fn(IpAddr) -> Option<Guard>,
+    stop: impl Future<Output = ()>,
+) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(CLIENT_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
     let connections = GracefulShutdown::new();
@@ -53,6 +59,7 @@ pub(crate) async fn serve(mut listener: TcpListener, router: Router, stop: impl 
             accepted = Listener::accept(&mut listener) => accepted,
             () = &mut stop => break,
         };
+        let Some(guard) = admit(peer.ip().to_canonical()) else { continue };
         let _ = stream.set_nodelay(true);
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(CLIENT_TIMEOUT));
@@ -62,7 +69,11 @@ pub(crate) async fn serve(mut listener: TcpListener, router: Router, stop: impl 
         });
         let connection =
             http.serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(service));
-        tokio::spawn(connections.watch(connection));
+        let connection = connections.watch(connection);
+        tokio::spawn(async move {
+            let _guard = guard;
+            connection.await
+        });
     }
     drop(listener);
     if tokio::time::timeout(GRACE, connections.shutdown()).await.is_err() {

@@ -14,9 +14,10 @@ use crate::dedup::Refusal;
 use crate::protocol::InvalidKey;
 use crate::server::league::League;
 use crate::server::store::{AppError, AppResult};
-use crate::server::web::sessions::{Caller, require_caller};
+use crate::server::web::limits::Cost;
+use crate::server::web::sessions::{Caller, charge_storage, require_caller};
 use crate::server::web::state::App;
-use crate::server::web::{Access, guards};
+use crate::server::web::{Access, Route, guards};
 
 pub(super) fn router(app: &App) -> anyhow::Result<Router> {
     let (api, links) = mount_features(app);
@@ -31,25 +32,27 @@ pub(super) fn router(app: &App) -> anyhow::Result<Router> {
 
 /// Returns the API, and the routes that go with the pages.
 fn mount_features(app: &App) -> (Router, Router) {
-    let [mut public, mut signed_in, mut deduplicated, mut links] = [(); 4].map(|()| Router::new());
-    let mut dedup = app.dedup.layer(|parts| parts.extensions.get().map(Caller::dedup_scope)).render(refuse);
+    let (mut api, mut links) = (Router::new(), Router::new());
+    let dedup = app.dedup.layer(|parts| parts.extensions.get().map(Caller::dedup_scope)).render(refuse);
     for route in FEATURES.iter().flat_map(|feature| (feature.routes)().0) {
-        match route.access {
-            Access::Public => public = public.route(route.path, route.handler),
-            Access::SignedIn => signed_in = signed_in.route(route.path, route.handler),
-            Access::Link => links = links.route(route.path, route.handler),
+        let Route { path, access, cost, keeps, mut handler } = route;
+        if keeps > 0 {
+            handler = handler.route_layer(from_fn_with_state((app.clone(), keeps), charge_storage));
+        }
+        let signed_in = from_fn_with_state((app.clone(), cost), require_caller);
+        match access {
+            Access::Public => api = api.route(path, handler),
+            Access::SignedIn => api = api.route(path, handler.route_layer(signed_in)),
             Access::Deduplicated(policy) => {
-                dedup = dedup.route(route.method, route.path, policy);
-                deduplicated = deduplicated.route(route.path, route.handler);
+                let handler = handler.route_layer(dedup.policy(policy));
+                api = api.route(path, handler.route_layer(signed_in));
             }
+            Access::Link => links = links.route(path, handler),
         }
     }
-    signed_in = signed_in.route(api::REQUEST, dedup.look_up());
-    let api = deduplicated
-        .route_layer(dedup)
-        .merge(signed_in)
-        .route_layer(from_fn_with_state(app.clone(), require_caller))
-        .merge(public)
+    let signed_in = from_fn_with_state((app.clone(), Cost::READ), require_caller);
+    let api = api
+        .route(api::REQUEST, dedup.look_up().route_layer(signed_in))
         .method_not_allowed_fallback(async || AppError::from(ErrorCode::MethodNotAllowed))
         .route("/api/{*unknown}", any(async || AppError::from(ErrorCode::NotFound)));
     (api.with_state(app.clone()), links.with_state(app.clone()))

@@ -16,6 +16,7 @@ use crate::server::league::{League, opening};
 use crate::server::store::{Attached, DataSettings, IfInUse, secret};
 use crate::server::web::address;
 use crate::server::web::cookies::Cookies;
+use crate::server::web::limits::Limits;
 use crate::server::web::settings::Settings;
 use crate::server::web::state::{App, Shared};
 
@@ -44,6 +45,7 @@ async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -
             .context("DEDUP_REDIS_URL is not valid")?,
         cookies: Cookies::new(league.id.clone()),
         schema,
+        limits: Limits::new(settings.limit_factor),
         hashers: Default::default(),
         solvers: Default::default(),
         address: address::at_start(&settings, listener.local_addr()?),
@@ -54,7 +56,16 @@ async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     announce(&app, &league, &listener, metrics).await?;
 
-    listener::serve(listener, router, async {
+    tokio::spawn({
+        let app = app.clone();
+        async move { app.limits.keep_tidy().await }
+    });
+    // A proxy speaks for many, so its connections are not limited.
+    let admit = |address| match app.settings.is_proxy(&address) {
+        true => Some(None),
+        false => app.limits.connections.open(address).map(Some),
+    };
+    listener::serve(listener, router, admit, async {
         tokio::select! {
             _ = interrupt.recv() => (),
             _ = terminate.recv() => (),

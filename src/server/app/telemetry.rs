@@ -32,7 +32,7 @@ pub(crate) fn start_metrics(address: SocketAddr) -> anyhow::Result<SocketAddr> {
     let metrics = PrometheusBuilder::new().set_buckets(&BUCKETS)?.install_recorder()?;
     let scraped = metrics.clone();
     let router = Router::new().route("/metrics", get(move || std::future::ready(scraped.render())));
-    tokio::spawn(listener::serve(listener, router, std::future::pending()));
+    tokio::spawn(listener::serve(listener, router, |_| Some(()), std::future::pending()));
     tokio::spawn(async move {
         loop {
             tokio::time::sleep(UPKEEP).await;

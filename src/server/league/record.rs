@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::calendar::Calendar;
+use crate::api::auth::Registration;
 use crate::api::{self, ErrorCode};
 use crate::server::store::migration::FORMAT;
 use crate::server::store::{AppResult, Fields, Moment, Store, script};
@@ -25,6 +26,8 @@ pub(crate) struct League {
     pub epoch: String,
     pub name: String,
     pub calendar: Calendar,
+    /// Who may register. It is `None` until the host has chosen.
+    pub registration: Option<Registration>,
     pub join_code: String,
     pub gifts: bool,
     /// Whether anyone has been made a host.
@@ -50,6 +53,7 @@ impl League {
             name: fields.required("name")?,
             calendar: Calendar::named(&time_zone)
                 .with_context(|| format!("{time_zone:?} is no time zone"))?,
+            registration: fields.optional("registration")?,
             join_code: fields.optional("join_code")?.unwrap_or_default(),
             gifts: fields.required("gifts")?,
             hosted: fields.flag("hosted")?,
@@ -68,10 +72,16 @@ impl League {
         self.calendar.date_at(self.now)
     }
 
-    pub fn public(&self) -> api::League {
+    /// Until the host has chosen, only a browser on the server's own machine needs no invitation.
+    pub fn needs_join_code(&self, is_local: bool) -> bool {
+        self.registration.map_or(!is_local, |registration| registration == Registration::Invitation)
+    }
+
+    pub fn public(&self, is_local: bool) -> api::League {
         api::League {
             name: self.name.clone(),
-            needs_join_code: !self.join_code.is_empty(),
+            needs_join_code: self.needs_join_code(is_local),
+            takes_players: self.registration != Some(Registration::Nobody),
             gifts: self.gifts,
         }
     }

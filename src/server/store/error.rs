@@ -1,5 +1,7 @@
 //! The one error type of the server. `web::error` turns it into a response.
 
+use std::time::Duration;
+
 use redis::{ErrorKind, RedisError};
 
 use crate::api::{ApiError, ErrorCode};
@@ -11,6 +13,9 @@ pub(crate) enum AppError {
     /// The caller's to fix, and theirs to read.
     #[error(transparent)]
     Refused(#[from] ApiError),
+    /// The caller is past a limit, and may try again after this long.
+    #[error("{}", .0.message())]
+    Limited(ErrorCode, Duration),
     /// Redis cannot serve at present.
     #[error("Redis is unavailable: {0}")]
     Unavailable(RedisError),
@@ -24,6 +29,7 @@ impl AppError {
     pub fn report(self) -> ApiError {
         match self {
             Self::Refused(error) => error,
+            Self::Limited(code, _) => code.into(),
             Self::Unavailable(error) => {
                 tracing::warn!(%error, "Redis is unavailable");
                 ErrorCode::Unavailable.into()

@@ -4,6 +4,7 @@ use axum::handler::Handler;
 use axum::routing::{self, MethodFilter, MethodRouter};
 use http::Method;
 
+use super::limits::Cost;
 use super::state::App;
 use crate::dedup::Policy;
 use crate::server::store::{Keys, Lua};
@@ -44,9 +45,11 @@ pub(crate) enum Access {
 }
 
 pub(crate) struct Route {
-    pub method: Method,
     pub path: &'static str,
     pub access: Access,
+    pub cost: Cost,
+    /// About how many bytes each run of the handler leaves in Redis for good.
+    pub keeps: u32,
     pub handler: MethodRouter<App>,
 }
 
@@ -91,6 +94,23 @@ impl Routes {
         self.add(Method::GET, path, handler, Access::Link)
     }
 
+    /// Gives the last route another cost than that of a plain read or write.
+    pub fn costing(mut self, cost: Cost) -> Self {
+        if let Some(route) = self.0.last_mut() {
+            route.cost = cost;
+        }
+        self
+    }
+
+    /// Says that each run of the last route adds up to `bytes` to Redis for good, apart from any copies of its
+    /// idempotency key. That counts towards the player's daily limit.
+    pub fn keeping(mut self, bytes: u32) -> Self {
+        if let Some(route) = self.0.last_mut() {
+            route.keeps = bytes;
+        }
+        self
+    }
+
     fn add<T: 'static>(
         mut self,
         method: Method,
@@ -99,7 +119,8 @@ impl Routes {
         access: Access,
     ) -> Self {
         let filter = MethodFilter::try_from(method.clone()).expect("routes use only the standard methods");
-        self.0.push(Route { method, path, access, handler: routing::on(filter, handler) });
+        let cost = if method.is_safe() { Cost::READ } else { Cost::WRITE };
+        self.0.push(Route { path, access, cost, keeps: 0, handler: routing::on(filter, handler) });
         self
     }
 }

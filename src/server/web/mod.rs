@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod extract;
 mod feature;
 pub(crate) mod guards;
+pub(crate) mod limits;
 pub(crate) mod onward;
 mod peer;
 pub(crate) mod sessions;
@@ -13,5 +14,5 @@ pub(crate) mod settings;
 pub(crate) mod state;
 pub(crate) mod workers;
 
-pub(crate) use feature::{Access, Feature, Routes};
+pub(crate) use feature::{Access, Feature, Route, Routes};
 pub(crate) use peer::Peer;

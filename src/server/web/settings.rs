@@ -51,6 +51,10 @@ pub(crate) struct Settings {
     #[arg(long, env, default_value_t = 120)]
     pub session_warning_secs: u32,
 
+    /// Multiplies the limits on what one player or address may do
+    #[arg(long, env, default_value_t = 1, value_parser = value_parser!(u32).range(1..=4000))]
+    pub limit_factor: u32,
+
     /// Serve Prometheus metrics at /metrics on this port
     #[arg(long, env)]
     pub metrics_port: Option<u16>,
@@ -62,6 +66,12 @@ pub(crate) struct Settings {
     /// How log lines look; RUST_LOG chooses which are written
     #[arg(long, env, value_enum, default_value_t = LogFormat::Text)]
     pub log_format: LogFormat,
+}
+
+impl Settings {
+    pub fn is_proxy(&self, address: &IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|network| network.contains(address))
+    }
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cookies::Cookies;
+use super::limits::Limits;
 use super::settings::Settings;
 use super::workers::Workers;
 use crate::dedup::Dedup;
@@ -16,6 +17,7 @@ pub(crate) struct Shared {
     pub schema: Schema,
     pub dedup: Dedup,
     pub cookies: Cookies,
+    pub limits: Limits,
     /// Hashes passwords.
     pub hashers: Workers,
     /// Generates puzzles and hints.

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::entrance::Entrance;
 use crate::api::auth::{self, Credentials};
-use crate::api::{Boot, HOME};
+use crate::api::{Boot, HOME, League};
 use crate::client::safe_next;
 use crate::ui::components::form::{Check, Field, Fields, Input};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
@@ -33,7 +33,8 @@ pub fn SignIn() -> impl IntoView {
         let next = safe_next(&fields.text("next")).unwrap_or(HOME.into());
         write.send_and_leave(path.as_deref().unwrap_or(auth::LOGIN), &credentials, next);
     };
-    let join_code = expect_context::<Boot>().league.needs_join_code.then(|| {
+    let League { needs_join_code, takes_players, .. } = expect_context::<Boot>().league;
+    let join_code = needs_join_code.then(|| {
         view! {
             <Field
                 label="Join code"
@@ -67,6 +68,7 @@ pub fn SignIn() -> impl IntoView {
                     </button>
                     <button
                         class="button"
+                        hidden=!takes_players
                         formaction=auth::REGISTER
                         data-testid=testid::AUTH_REGISTER
                         aria-disabled=busy

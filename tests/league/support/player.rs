@@ -41,7 +41,14 @@ impl Player {
     }
 
     pub(super) async fn enter(self, path: &str, name: &str) -> Self {
-        let user = &self.post(path, json!({ "name": name, "password": PASSWORD })).await.ok()["user"];
+        let mut credentials = json!({ "name": name, "password": PASSWORD });
+        let mut reply = self.post(path, credentials.clone()).await;
+        if reply.json()["code"] == "wrong_join_code" {
+            let code: String = app::query(&self.redis_url, &["HGET", "solveonce:league", "join_code"]).await;
+            credentials["join_code"] = code.into();
+            reply = self.post(path, credentials).await;
+        }
+        let user = &reply.ok()["user"];
         Self { id: text(&user["id"]).into(), name: text(&user["name"]).into(), ..self }
     }
 

@@ -4,7 +4,7 @@ mod gate;
 mod in_process;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use http::request::Parts;
 use http::{HeaderValue, Request, header};
@@ -36,7 +36,7 @@ pub(super) fn router(app: &App, api: Router, links: Router) -> Router {
         .leptos_routes_with_context(&options, routes, contexts.clone(), shell.clone())
         .with_state(options)
         .merge(links)
-        .route_layer(from_fn(gate::redirect))
+        .route_layer(from_fn_with_state(app.clone(), gate::redirect))
         .fallback(get(leptos_axum::render_app_async_with_context(contexts, shell)))
         .layer(from_fn_with_state(app.clone(), gate::identify))
 }
@@ -44,7 +44,7 @@ pub(super) fn router(app: &App, api: Router, links: Router) -> Router {
 fn provide_contexts(api: &Router) {
     // While Leptos lists the routes there is no request, and no page is rendered.
     let request = use_context::<Parts>().unwrap_or_else(|| Request::new(()).into_parts().0);
-    let league = League { name: String::new(), needs_join_code: false, gifts: false };
+    let league = League { name: String::new(), needs_join_code: false, takes_players: false, gifts: false };
     provide_context(request.extensions.get::<Boot>().cloned().unwrap_or(Boot { viewer: None, league }));
     provide_context(ApiClient::in_process(InProcess { api: api.clone(), page: request }));
 

@@ -11,6 +11,7 @@ use super::throttle::{Guess, Origin};
 use crate::api::ErrorCode;
 use crate::server::league::players::Player;
 use crate::server::store::{AppError, AppResult};
+use crate::server::web::limits::Cost;
 use crate::server::web::state::App;
 
 const MIN_CHARS: usize = 8;
@@ -33,9 +34,13 @@ pub(super) async fn verify(
     player: Option<&Player>,
     password: &str,
 ) -> AppResult<()> {
+    // The address is a part of this, so that a stranger cannot use up a player's allowance.
+    let guesser = format!("{} at {}", origin.network(), player.map_or("", |player| player.id.as_str()));
+    let _own_turn = app.limits.turn(&guesser).await;
     // A guess is checked and counted within its turn, so that guesses sent together cannot all pass the limit.
     let turn = app.hashers.turn().await?;
     let guess = Guess::at_password(app, origin, player.map(|player| &player.id)).await?;
+    app.limits.charge(&guesser, Cost::RARE)?;
     let (password, hash) = (normalise(password), player.map(|player| player.password_hash.clone()));
     if turn.run(move || matches(&password, hash.as_deref())).await? {
         return Ok(());

@@ -17,6 +17,7 @@ use crate::server::store::AppResult;
 use crate::server::store::secret;
 use crate::server::store::{Store, Stored, script};
 use crate::server::web::extract::Json;
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::{self, Caller};
 use crate::server::web::state::App;
 
@@ -54,6 +55,7 @@ async fn reset(app: &App, reset: &PasswordReset) -> AppResult<Admitted> {
     let grant: Option<Stored<(UserId, u64)>> =
         app.store.query(&Cmd::get(RESET_LINK.of(secret::digest(&reset.token)))).await?;
     let Stored((id, generation)) = grant.ok_or(ErrorCode::LinkExpired)?;
+    let _turn = app.limits.admit(&format!("resets of {id}"), Cost::RARE).await?;
     let password = passwords::hash(app, &reset.password).await?;
     let refusal = ErrorCode::LinkExpired;
     app.store.run(&SetPassword { user: &id, generation, password, refusal, spare: None }).await?;

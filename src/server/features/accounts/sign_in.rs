@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::entrance::{Admitted, Entrance};
 use super::passwords;
 use super::throttle::{Guess, Origin};
-use crate::api::auth::Credentials;
+use crate::api::auth::{Credentials, Registration};
 use crate::api::{ErrorCode, UserId};
 use crate::server::league::League;
 use crate::server::league::names::{self, Name};
@@ -16,6 +16,9 @@ use crate::server::store::AppResult;
 use crate::server::store::script;
 use crate::server::store::secret;
 use crate::server::web::state::App;
+
+/// About what a new account takes in Redis.
+const ACCOUNT_BYTES: u32 = 1000;
 
 #[derive(Serialize)]
 struct Register<'a> {
@@ -38,7 +41,13 @@ pub(super) async fn login(State(app): State<App>, entrance: Entrance<Credentials
 async fn create_account(app: &App, origin: &Origin, credentials: &Credentials) -> AppResult<Admitted> {
     let league = League::load(&app.store).await?;
     let name = Name::parse(&credentials.name)?;
+    if league.registration == Some(Registration::Nobody) {
+        return Err(ErrorCode::RegistrationClosed.into());
+    }
     check_join_code(app, origin, &league, &credentials.join_code).await?;
+    let address = format!("registrations from {}", origin.network());
+    app.limits.keep(&address, ACCOUNT_BYTES)?;
+    let _turn = app.limits.turn(&address).await;
     let id = UserId::random();
     let password = passwords::hash(app, &credentials.password).await?;
     app.store.run(&Register { user: &id, name, password }).await?;
@@ -47,7 +56,7 @@ async fn create_account(app: &App, origin: &Origin, credentials: &Credentials) -
 }
 
 async fn check_join_code(app: &App, origin: &Origin, league: &League, typed: &str) -> AppResult<()> {
-    if league.join_code.is_empty() {
+    if !league.needs_join_code(origin.peer.is_local) {
         return Ok(());
     }
     let guess = Guess::by_address(app, origin).await?;

@@ -7,6 +7,7 @@
 //! - Once an account has had 50 from anywhere, an address has one for it instead of ten.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
 use axum::extract::FromRequestParts;
 use http::request::Parts;
@@ -21,7 +22,7 @@ use crate::server::web::Peer;
 use crate::server::web::cookies::{Cookie, SetCookies};
 use crate::server::web::state::App;
 
-const WINDOW_SECS: i64 = 600;
+const WINDOW_SECS: u64 = 600;
 const PER_GUESSER: u32 = 10;
 const PER_ACCOUNT: u32 = 50;
 const PER_ADDRESS: u32 = 1000;
@@ -57,7 +58,7 @@ impl Origin {
     }
 
     /// One IPv6 subscriber has a whole /64.
-    fn network(&self) -> IpAddr {
+    pub fn network(&self) -> IpAddr {
         match self.peer.address {
             IpAddr::V6(address) => Ipv6Net::new_assert(address, 64).network().into(),
             address => address,
@@ -95,7 +96,8 @@ impl Guess {
     }
 
     fn if_allowed(allowed: bool, counters: &[String]) -> AppResult<Self> {
-        if allowed { Ok(Self(counters.to_vec())) } else { Err(ErrorCode::TooManyAttempts.into()) }
+        let limited = AppError::Limited(ErrorCode::TooManyAttempts, Duration::from_secs(WINDOW_SECS));
+        if allowed { Ok(Self(counters.to_vec())) } else { Err(limited) }
     }
 
     pub async fn count_failure(self, app: &App) -> AppResult<()> {

@@ -19,6 +19,7 @@ use crate::server::store::{
     AppError, AppResult, IndexEntry, Key, Lua, RecordField, Shape, Store, Stored, keys, script,
 };
 use crate::server::web::extract::{Json, Path};
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::{Caller, revision};
 use crate::server::web::state::App;
 use crate::server::web::{Feature, Routes};
@@ -42,7 +43,9 @@ fn routes() -> Routes {
     let handler = |action| move |app, caller, id| change(app, caller, id, action);
     Routes::default()
         .read(FRIENDS, list)
+        .costing(Cost::WRITE)
         .write(Method::POST, REQUESTS, ask, for_an_hour.until_revised(revision(|c| c.player.friends_version)))
+        .costing(Cost::RARE)
         .write(Method::POST, ACCEPT, handler(Action::Accept), Policy::default())
         .write(Method::POST, DECLINE, handler(Action::Decline), Policy::default())
         .write(Method::DELETE, REQUEST, handler(Action::Cancel), Policy::default())

@@ -24,7 +24,10 @@ pub(crate) static FEATURE: Feature = Feature::new(routes);
 
 fn routes() -> Routes {
     let key_required = Policy::client_key(Duration::from_hours(24));
-    Routes::default().read(PLAYERS, recipient).write(Method::POST, TRANSFERS, send, key_required)
+    Routes::default()
+        .read(PLAYERS, recipient)
+        .write(Method::POST, TRANSFERS, send, key_required)
+        .keeping(1000)
 }
 
 #[derive(Deserialize)]

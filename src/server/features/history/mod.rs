@@ -9,6 +9,7 @@ use crate::api::{ErrorCode, UserId};
 use crate::server::league::{self, ledger};
 use crate::server::store::{AppResult, script};
 use crate::server::web::extract::{Json, Query};
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 use crate::server::web::{Feature, Routes};
@@ -20,7 +21,7 @@ const DEFAULT_LIMIT: usize = 50;
 const CURSOR_PREFIX: &str = "before-";
 
 fn routes() -> Routes {
-    Routes::default().read(HISTORY, page)
+    Routes::default().read(HISTORY, page).costing(Cost::HEAVY)
 }
 
 #[derive(Deserialize)]

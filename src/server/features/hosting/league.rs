@@ -8,7 +8,7 @@ use http::{HeaderMap, StatusCode};
 use redis::Cmd;
 use serde::Serialize;
 
-use crate::api::auth::JoinCode;
+use crate::api::auth::{JoinCode, Registration};
 use crate::api::host::{HostedLeague, LeagueSettings, QrCode};
 use crate::api::{Done, ErrorCode};
 use crate::dedup::Revision;
@@ -16,7 +16,7 @@ use crate::server::league::calendar::Calendar;
 use crate::server::league::names::{self, Name};
 use crate::server::store::AppResult;
 use crate::server::store::own_keys::LEAGUE;
-use crate::server::store::script;
+use crate::server::store::{script, secret};
 use crate::server::web::Peer;
 use crate::server::web::address;
 use crate::server::web::extract::Json;
@@ -53,6 +53,7 @@ pub(super) async fn show(
             gifts: league.gifts,
             version: league.version,
         },
+        registration: league.registration,
         join_code: league.join_code,
         qr_code: qr_code(&invitation)?,
         invitation,
@@ -91,13 +92,21 @@ pub(super) async fn update(
 pub(super) async fn set_join_code(
     State(app): State<App>,
     _: Host,
-    Json(JoinCode { code }): Json<JoinCode>,
+    Json(JoinCode { code, registration }): Json<JoinCode>,
 ) -> AppResult<StatusCode> {
     let invalid = || ErrorCode::InvalidValue.with("A join code is 40 printable characters at most.");
     let code = match code.trim() {
         "" => String::new(),
         code => names::printable(code, MAX_JOIN_CODE_CHARS).ok_or_else(invalid)?,
     };
-    app.store.query::<()>(&Cmd::hset(LEAGUE.name(), "join_code", code)).await?;
+    let implied = if code.is_empty() { Registration::Anyone } else { Registration::Invitation };
+    let registration = registration.unwrap_or(implied);
+    let code = match registration {
+        Registration::Anyone => String::new(),
+        Registration::Invitation if code.is_empty() => secret::short_id(),
+        Registration::Invitation | Registration::Nobody => code,
+    };
+    let fields = [("join_code", code.as_str()), ("registration", registration.into())];
+    app.store.query::<()>(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -33,10 +33,13 @@ fn routes() -> Routes {
         .write(Method::PUT, host::LEAGUE, league::update, until_settings_change)
         .read(host::PLAYERS, players::list)
         .write(Method::PATCH, host::PLAYER, players::update, until_a_player_changes)
+        .keeping(500)
         .write(Method::POST, host::CORRECTIONS, corrections::correct, key_required)
+        .keeping(1000)
         .unrecorded(Method::POST, auth::BECOME_HOST, role::use_link)
         .unrecorded(Method::POST, auth::JOIN_CODE, league::set_join_code)
         .unrecorded(Method::POST, auth::RESET_LINK, players::reset_link)
+        .keeping(200)
         .link(host::STANDINGS_CSV, exports::standings)
         .link(host::LEDGER_CSV, exports::whole_ledger)
 }

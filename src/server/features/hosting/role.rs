@@ -33,6 +33,13 @@ pub(crate) async fn make_link(store: &Store, address: &str) -> AppResult<String>
     Ok(format!("{address}/host?token={token}"))
 }
 
+/// The join code, if `token` is that of a link which still works.
+pub(crate) async fn join_code_for_link(store: &Store, token: &str) -> AppResult<Option<String>> {
+    let league = league::League::load(store).await?;
+    let exists: bool = store.query(&Cmd::exists(HOST_LINK.of(secret::digest(token)))).await?;
+    Ok((exists && !league.hosted).then_some(league.join_code))
+}
+
 pub(crate) async fn appoint(store: &Store, user: &UserId) -> AppResult<()> {
     store.run(&Appoint { user, link: None }).await
 }

@@ -11,6 +11,7 @@ use http::Method;
 use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS};
 use crate::dedup::Policy;
 use crate::server::store::{Key, Shape, keys};
+use crate::server::web::limits::Cost;
 use crate::server::web::{Feature, Routes};
 
 pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
@@ -30,11 +31,14 @@ fn routes() -> Routes {
     Routes::default()
         .read(OVERVIEW, issuing::overview)
         .read(NEXT, issuing::next)
+        .costing(Cost::HEAVY)
         .read(DAILY, issuing::daily)
         .read(PUZZLE, issuing::by_id)
         .link(NEXT_PAGE, issuing::next_page)
         .write(Method::POST, SUBMISSIONS, playing::submit, Policy::default())
+        .keeping(600)
         .write(Method::POST, SKIP, playing::skip, Policy::default())
         // The play record counts a hint once by itself, and the answer quotes a price that later hints change.
         .write(Method::POST, HINTS, playing::hint, Policy::read_only())
+        .costing(Cost::HEAVY)
 }

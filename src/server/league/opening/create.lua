@@ -7,5 +7,6 @@ if redis.call('EXISTS', LEAGUE) == 0 then
     'epoch', args.epoch,
     'name', 'SolveOnce',
     'time_zone', args.time_zone,
+    'join_code', args.join_code,
     'gifts', 'true')
 end

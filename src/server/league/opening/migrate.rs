@@ -12,7 +12,7 @@ use crate::server::league::keys::USER;
 use crate::server::league::{ledger, names};
 use crate::server::store::migration::{FORMAT, Stage, format_1, with_lock};
 use crate::server::store::own_keys::LEAGUE;
-use crate::server::store::{DataSettings, Fields, Role, Schema, Shape, Store, indexes};
+use crate::server::store::{DataSettings, Fields, Role, Schema, Shape, Store, indexes, secret};
 
 /// How long the requests that an instance of the earlier release has let in get to finish.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
@@ -32,7 +32,8 @@ pub(super) async fn if_needed(
         let mut stage = record.optional("migration")?;
         if record.required::<u32>("format")? < FORMAT {
             save_old_data(store, settings, &record.required::<String>("id")?).await?;
-            stage = Some(enter(store, Stage::Converting).await?);
+            enter(store, Stage::Converting, None).await?;
+            stage = Some(Stage::Converting);
             tokio::time::sleep(DRAIN_TIME).await;
         }
         match stage {
@@ -56,11 +57,21 @@ async fn save_old_data(store: &Store, settings: &DataSettings, league_id: &str) 
     Ok(())
 }
 
-/// Notes the stage. The new format number closes the league to instances of the earlier release.
-async fn enter(store: &Store, stage: Stage) -> anyhow::Result<Stage> {
-    let fields = [("format", &*FORMAT.to_string()), ("migration", stage.into())];
-    store.query::<()>(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
-    Ok(stage)
+/// Notes the stage, and with it a `setting` that must not be worked out twice. The new format number closes
+/// the league to instances of the earlier release.
+async fn enter(store: &Store, stage: Stage, setting: Option<(&str, String)>) -> anyhow::Result<()> {
+    let mut fields = vec![("format", FORMAT.to_string()), ("migration", <&str>::from(stage).to_owned())];
+    fields.extend(setting);
+    Ok(store.query(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?)
+}
+
+/// A host of format 1 who set a join code has chosen invitations. Any other league gets a code, as a new one does.
+async fn registration_setting(store: &Store) -> anyhow::Result<(&'static str, String)> {
+    let code: Option<String> = store.query(&Cmd::hget(LEAGUE.name(), "join_code")).await?;
+    Ok(match code {
+        Some(code) if !code.is_empty() => ("registration", "invitation".into()),
+        _ => ("join_code", secret::short_id()),
+    })
 }
 
 /// Runs `stage` and those after it. For records of the present format, `Indexing` is all that a restore needs.
@@ -69,7 +80,7 @@ pub(super) async fn finish_from(stage: Stage, store: &Store, schema: &Schema) ->
         format_1::convert(store).await?;
         note_how_names_read(store).await?;
         replace_system_time_zone(store).await?;
-        enter(store, Stage::Indexing).await?;
+        enter(store, Stage::Indexing, Some(registration_setting(store).await?)).await?;
     }
     let is_index = |name: &str| {
         schema.find(name).is_some_and(|key| matches!(key.role, Role::Index { .. } | Role::LedgerIndex))

@@ -22,6 +22,7 @@ struct Create {
     id: String,
     epoch: String,
     time_zone: String,
+    join_code: String,
 }
 script!(Create => (), "create.lua", []);
 
@@ -59,7 +60,8 @@ pub(crate) async fn back_up(store: &Store, schema: &Schema, path: &Path) -> anyh
 
 async fn create(store: &Store) -> anyhow::Result<()> {
     let time_zone = Calendar::of_this_machine().name().to_owned();
-    let create = Create { format: FORMAT, id: secret::short_id(), epoch: secret::short_id(), time_zone };
+    let [id, epoch, join_code] = [(); 3].map(|()| secret::short_id());
+    let create = Create { format: FORMAT, id, epoch, time_zone, join_code };
     Ok(store.run(&create).await?)
 }
 

@@ -6,7 +6,7 @@ mod origins;
 mod trace;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -30,7 +30,7 @@ pub(crate) fn guard(app: &App, router: Router) -> anyhow::Result<Router> {
         .layer(from_fn_with_state(app.clone(), headers::protect))
         .option_layer(origins::cors(&app.settings)?)
         .layer(origins::same_site(&app.settings)?)
-        .layer(from_fn(body::read))
+        .layer(from_fn_with_state(app.clone(), body::read))
         .layer(CatchPanicLayer::custom(|_| {
             AppError::from(anyhow::anyhow!("the handler panicked")).into_response()
         }));

@@ -10,7 +10,9 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::KEYS;
+use redis::Cmd;
+
+use super::{ACCESS, KEYS};
 use crate::api::auth::SessionInfo;
 use crate::api::{ErrorCode, UserId};
 use crate::dedup::Revision;
@@ -21,6 +23,7 @@ use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::store::{Fields, Moment, script};
 use crate::server::web::cookies::Cookie;
+use crate::server::web::limits::Cost;
 use crate::server::web::state::App;
 
 #[derive(Serialize)]
@@ -67,7 +70,13 @@ impl Caller {
         let Some(refresh) = app.cookies.read(headers, Cookie::Refresh) else { return Ok(None) };
         let token = secret::token();
         let caller = Self::load(app, headers, Some(secret::digest(&refresh)), &token).await?;
-        Ok(caller.map(|caller| (caller, token)))
+        let Some(caller) = caller else { return Ok(None) };
+        // Only now is it known whose token that is, so one past the limit has to be taken back.
+        if let Err(limited) = app.limits.charge(&format!("refreshes of {}", caller.id()), Cost::RARE) {
+            app.store.query::<()>(&Cmd::del(ACCESS.of(secret::digest(&token)))).await?;
+            return Err(limited);
+        }
+        Ok(Some((caller, token)))
     }
 
     async fn load(

@@ -6,25 +6,43 @@ use axum::response::{IntoResponse, Response};
 
 use super::Caller;
 use crate::api::ErrorCode;
+use crate::dedup::RequestKey;
 use crate::protocol::header::EXPECTED_USER;
 use crate::server::store::AppResult;
+use crate::server::web::limits::Cost;
 use crate::server::web::state::App;
 
-/// Lets only signed-in players through to the API, and tells them when their session ends.
+/// A gift stores its key in two ledger entries and in an index for each.
+const COPIES_OF_A_KEY: usize = 4;
+
+/// Lets only signed-in players through to the API, within their limits, and tells them when their session ends.
 pub(crate) async fn require_caller(
-    State(app): State<App>,
+    State((app, cost)): State<(App, Cost)>,
     mut request: Request,
     next: Next,
 ) -> AppResult<Response> {
-    // A page that reads the API while it renders has authenticated its caller already.
-    let caller = match request.extensions().get::<Caller>() {
-        Some(caller) => caller.clone(),
-        None => Caller::authenticate(&app, request.headers()).await?.ok_or(ErrorCode::SessionExpired)?,
-    };
+    // A page that reads the API while it renders has authenticated and charged its caller already.
+    if request.extensions().get::<Caller>().is_some() {
+        return Ok(next.run(request).await);
+    }
+    let caller = Caller::authenticate(&app, request.headers()).await?.ok_or(ErrorCode::SessionExpired)?;
     if request.headers().get(EXPECTED_USER).is_some_and(|expected| expected != caller.id().as_str()) {
         return Err(ErrorCode::WrongAccount.into());
     }
+    let _turn = app.limits.admit(caller.id().as_str(), cost).await?;
     let deadline = caller.deadline_header();
     request.extensions_mut().insert(caller);
     Ok(([deadline], next.run(request).await).into_response())
+}
+
+/// Stands behind the dedup layer, so that a duplicate, which stores nothing, costs nothing.
+pub(crate) async fn charge_storage(
+    State((app, bytes)): State<(App, u32)>,
+    caller: Caller,
+    request: Request,
+    next: Next,
+) -> AppResult<Response> {
+    let key = request.extensions().get::<RequestKey>().and_then(RequestKey::client).unwrap_or_default();
+    app.limits.keep(caller.id().as_str(), bytes + (COPIES_OF_A_KEY * key.len()) as u32)?;
+    Ok(next.run(request).await)
 }

@@ -7,7 +7,7 @@ mod caller;
 mod middleware;
 
 pub(crate) use caller::{Caller, Host, access_token, revision};
-pub(crate) use middleware::require_caller;
+pub(crate) use middleware::{charge_storage, require_caller};
 use redis::Cmd;
 use serde::Serialize;
 
@@ -29,6 +29,9 @@ keys! {
 /// The idle time of "Keep me signed in".
 const REMEMBERED_SECS: u32 = 30 * 24 * 3600;
 
+/// About what Redis needs for a session and for the mark of a known browser.
+const SIGN_IN_BYTES: u32 = 700;
+
 #[derive(Serialize)]
 struct StartSession<'a> {
     session: String,
@@ -49,6 +52,7 @@ pub(crate) async fn start(
     player: &Player,
     remember: bool,
 ) -> AppResult<(String, SetCookies)> {
+    app.limits.keep(&format!("sign-ins of {}", player.id), SIGN_IN_BYTES)?;
     let (access, refresh) = (secret::token(), secret::token());
     let session = StartSession {
         session: secret::digest(&refresh),

@@ -3,22 +3,33 @@
 use leptos::prelude::*;
 
 use super::copy::CopyField;
-use crate::api::auth::{self, JoinCode};
+use crate::api::auth::{self, JoinCode, Registration};
 use crate::api::host::HostedLeague;
 use crate::ui::components::button::Button;
-use crate::ui::components::form::{Field, Fields, Form, Input};
+use crate::ui::components::form::{Field, Fields, Form, Input, Select};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::testid;
 
 /// The white modules that a scanner needs on each side.
 const QUIET_ZONE: usize = 4;
+const CHOICES: [(Registration, &str); 3] = [
+    (Registration::Invitation, "Those who have the invitation"),
+    (Registration::Anyone, "Anyone who can reach the league"),
+    (Registration::Nobody, "Nobody"),
+];
 
 #[component]
 pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Callback<()>) -> impl IntoView {
     let write = AuthWrite::new();
     let save = move |fields: Fields| {
-        write.send(auth::JOIN_CODE, &JoinCode { code: fields.text("code") }, move |_| on_change.run(()));
+        let choice =
+            JoinCode { code: fields.text("code"), registration: fields.text("registration").parse().ok() };
+        write.send(auth::JOIN_CODE, &choice, move |_| on_change.run(()));
     };
+    let options = CHOICES.map(|(choice, label)| (<&str>::from(choice).to_owned(), label.to_owned())).to_vec();
+    let chosen = Signal::derive(move || {
+        <&str>::from(league.read().registration.unwrap_or(Registration::Invitation)).to_owned()
+    });
     let link = Signal::derive(move || league.read().invitation.clone());
     let code = Signal::derive(move || league.read().join_code.clone());
     let view_box = move || {
@@ -30,16 +41,20 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
             <div class="form-card">
                 <h2>"Invite players"</h2>
                 <p>
-                    {move || match code.read().is_empty() {
-                        true => "Anyone who can reach the league may register.",
-                        false => "Registering takes the join code. The link includes it.",
+                    {move || match league.read().registration {
+                        Some(Registration::Anyone) => "Anyone who can reach the league may register, and then read the players' names.",
+                        Some(Registration::Invitation) => "Registering takes the join code. The link includes it.",
+                        Some(Registration::Nobody) => "Nobody new can register. Players can still sign in.",
+                        None => "Registering takes the join code, except on the server itself. The link includes it.",
                     }}
                 </p>
                 <div class="stack">
                     <CopyField label="Invitation link" testid=testid::HOST_INVITATION value=link />
-                    <Form class="inline-form" on_submit=save>
+                    <Form on_submit=save>
+                        <Select label="Who may register" name="registration" testid=testid::HOST_REGISTRATION options value=chosen />
                         <Field
-                            label="Join code (optional)"
+                            label="Join code"
+                            hint="Leave it empty to get a new one."
                             name="code"
                             testid=testid::HOST_JOIN_CODE
                             input=Input::Exact
