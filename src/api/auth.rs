@@ -32,6 +32,9 @@ pub const RESET_LINK: &str = "/api/auth/reset-link";
 /// `POST` [`JoinCode`] → 204, for hosts.
 pub const JOIN_CODE: &str = "/api/auth/join-code";
 
+/// The cookie that a logout sets to the session's id. Scripts may read it, so that every tab can follow.
+pub const LOGGED_OUT_COOKIE: &str = "solveonce_logged_out";
+
 /// What a player types to get in.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Credentials {

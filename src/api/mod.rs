@@ -34,6 +34,9 @@ pub use crate::protocol::Receipt;
 /// The route that tells what became of the caller's request with a key.
 pub const REQUEST: &str = "/api/requests/{id}";
 
+/// The sign-in page.
+pub const SIGN_IN: &str = "/";
+
 /// The page on which a player lands when no other is asked for.
 pub const HOME: &str = "/play";
 

@@ -73,6 +73,8 @@ testids! {
     SESSION_COUNTDOWN "session-countdown",
     SESSION_STAY "session-stay",
     SESSION_EXPIRED "session-expired",
+    SESSION_OFFLINE "session-offline",
+    SESSION_HIDE "session-hide",
     SESSION_LEAVE "session-leave",
     SESSION_SIGN_IN "session-sign-in",
     SESSION_LOGGED_OUT "session-logged-out",

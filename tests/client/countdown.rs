@@ -209,3 +209,20 @@ async fn a_requested_warning_runs_to_its_end_unless_the_user_stays() {
     pass(6).await;
     assert!(has_expired(&tab));
 }
+
+#[tokio::test(start_paused = true)]
+async fn work_done_offline_is_reported_as_soon_as_the_connection_is_back() {
+    let device = Device::new();
+    let tab = device.open();
+    device.network.set_offline(true);
+    pass(470).await;
+    tab.session.note_activity();
+    pass(70).await;
+    assert_warns(&tab, 59..=61);
+    assert!(tab.session.has_unreported_activity());
+
+    device.network.set_offline(false);
+    pass(3).await;
+    assert_eq!(tab.session.phase(), Phase::Active);
+    assert!(!tab.session.has_unreported_activity());
+}

@@ -68,3 +68,30 @@ async fn starting_again_withdraws_the_notice_and_its_redirect() {
     assert_eq!(tab.session.phase(), Phase::Active);
     assert!(tab.trace().loads.is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_tab_follows_a_logout_that_only_a_cookie_tells_of() {
+    let mut device = Device::new();
+    device.session_options.logged_out_cookie = Some("logged_out".into());
+    let tab = device.open();
+    device.cookies.set("logged_out", "an older session").unwrap();
+    pass(5).await;
+    assert_eq!(tab.session.phase(), Phase::Active);
+
+    device.cookies.set("logged_out", "first").unwrap();
+    pass(5).await;
+    assert_eq!(tab.session.phase(), Phase::LoggedOut);
+    assert_eq!(tab.trace().loads, ["/"]);
+    assert!(tab.trace().events.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replaced_tab_reloads_by_way_of_a_sign_in_page_that_forwards() {
+    let mut device = Device::new();
+    device.session_options.sign_in_forwards = true;
+    let old = device.open();
+    device.network.api(|api| api.sign_in("grace"));
+    let _new = device.open();
+    pass(5).await;
+    assert_eq!(old.trace().loads, ["/?next=%2Forders%3Fpage%3D2"]);
+}

@@ -93,6 +93,12 @@ impl Page for BrowserPage {
         }
     }
 
+    fn cookie(&self, name: &str) -> Option<String> {
+        let cookies = web_sys::window()?.document()?.unchecked_into::<HtmlDocument>().cookie().ok()?;
+        let value = cookies.split(';').find_map(|pair| pair.trim().strip_prefix(name)?.strip_prefix('='))?;
+        Some(value.to_owned())
+    }
+
     fn announce(&self, event: &SessionEvent) {
         let detail = Object::new();
         let name = match event {

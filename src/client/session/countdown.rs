@@ -8,15 +8,17 @@ use std::time::Duration;
 
 use futures_channel::oneshot;
 
-use super::{Ending, News, Phase, Session, SessionEvent, SessionInfo, State, seconds_after};
+use super::{Ending, Phase, Session, SessionEvent, SessionInfo, State, TabUpdate, seconds_after};
 use crate::client::Response;
 use crate::client::clock::millis;
 use crate::protocol::header;
 
 /// The server counts whole seconds. Following every rounding would make the countdown stutter.
 const ROUNDING_MS: u64 = 1000;
-/// How long a warning or a notice is held back for the server's word.
-const CHECK_PATIENCE: Duration = Duration::from_secs(2);
+/// How often activity is reported while the deadline is near and the server has not answered.
+const URGENT_INTERVAL_MS: u64 = 2000;
+/// How long a warning or a notice waits for the server to confirm it.
+const CHECK_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Session {
     /// Shows the warning now. Unless the user stays, the session expires here after `seconds`.
@@ -30,29 +32,45 @@ impl Session {
         self.state().active_at = Some(self.now());
     }
 
+    /// Whether the user has been at work lately, and the server has yet to hear of it.
+    ///
+    /// A warning then means that the server cannot be reached, and not that the user is away. It is false
+    /// during a warning that the page has [asked for](Self::warn), which activity does not end.
+    pub fn has_unreported_activity(&self) -> bool {
+        let is_requested = self.state().requested_warning.is_some();
+        !is_requested && self.recent_activity().is_some()
+    }
+
+    /// What the user did before a long sleep or outage does not show that they are here now.
+    fn recent_activity(&self) -> Option<u64> {
+        let oldest = self.now().saturating_sub(millis(self.0.options.activity_interval).saturating_mul(2));
+        self.state().active_at.filter(|at| *at >= oldest)
+    }
+
     /// Asks the server for the real deadline, and reloads the page if another sign-in has replaced this one.
     ///
     /// It counts as activity only if there is some to report. Returns whether the server says that a
     /// session is alive.
     pub async fn check(&self) -> bool {
-        let (now, interval) = (self.now(), millis(self.0.options.activity_interval));
-        let active_at = {
+        let (now, active_at) = (self.now(), self.recent_activity());
+        {
             let mut state = self.state();
             state.reported_at = now;
-            // What the user did before a long sleep or outage does not show that they are here now.
-            state.active_at.take().filter(|at| now.saturating_sub(*at) <= interval.saturating_mul(2))
-        };
+            state.active_at = active_at;
+        }
         let client = self.0.client.clone().with_session(self.clone());
         let call = client.get(&self.0.options.info_path).retries(0).background(active_at.is_none());
-        let answer = call.read_json::<SessionInfo>().await;
-        match &answer {
-            Ok(info) if self.id().is_some_and(|id| id != info.id) => {
-                self.0.page.load(&self.0.page.location())
-            }
-            Ok(info) => self.learn_deadline(seconds_after(now, info.expires_in)),
-            Err(_) => self.update(|state| state.active_at = state.active_at.or(active_at)),
+        let Ok(info) = call.read_json::<SessionInfo>().await else { return false };
+        // Activity since the request left is still to be reported.
+        self.state().active_at.take_if(|at| Some(*at) == active_at);
+        if self.id().is_none_or(|id| id == info.id) {
+            self.learn_deadline(seconds_after(now, info.expires_in));
+        } else if self.0.options.sign_in_forwards {
+            self.0.page.load(&self.sign_in_url());
+        } else {
+            self.0.page.load(&self.0.page.location());
         }
-        answer.is_ok()
+        true
     }
 
     pub(in crate::client) fn spawn_check(&self) {
@@ -71,7 +89,7 @@ impl Session {
         let known = self.state().deadline;
         if known.is_some_and(|known| known.abs_diff(deadline) > ROUNDING_MS) {
             self.move_deadline(deadline);
-            self.tell_tabs(News::Deadline(deadline));
+            self.tell_tabs(TabUpdate::Deadline(deadline));
         }
     }
 
@@ -79,14 +97,14 @@ impl Session {
         let is_ahead = deadline > self.now();
         self.update(|state| {
             state.deadline = Some(deadline);
-            if state.ending.take_if(|ending| is_ahead && matches!(ending, Ending::Presumed { .. })).is_some()
-            {
+            if is_ahead && matches!(state.ending, Some(Ending::Presumed { .. })) {
+                state.ending = None;
                 self.0.storage.remove(&self.0.options.return_name);
             }
         });
     }
 
-    /// Applies `change`, tells everyone of the phase that results, and keeps the clock watched.
+    /// Applies `change`, tells everyone of the phase that results, and starts the timer if it is not running.
     pub(super) fn update(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.state());
         self.publish();
@@ -94,11 +112,11 @@ impl Session {
 
     fn publish(&self) {
         let now = self.now();
-        let (before, phase, was_ticking) = {
-            let mut state = self.state();
-            let phase = state.phase_at(now);
-            (mem::replace(&mut state.phase, phase.clone()), phase, mem::replace(&mut state.ticking, true))
-        };
+        let mut state = self.state();
+        let phase = state.phase_at(now);
+        let before = mem::replace(&mut state.phase, phase.clone());
+        let was_ticking = mem::replace(&mut state.ticking, true);
+        drop(state);
         if !was_ticking {
             self.spawn(self.clone().tick());
         }
@@ -127,6 +145,7 @@ impl Session {
             if set_back > 0 {
                 self.state().set_clock_back(set_back + pause);
             }
+            self.follow_logout_cookie();
             let needs_check = self.state().needs_check(now, millis(self.0.options.activity_interval));
             let is_alive = needs_check && self.check_briefly().await;
             self.end_if_due(now, is_alive);
@@ -138,7 +157,7 @@ impl Session {
     async fn check_briefly(&self) -> bool {
         let (session, (sender, is_alive)) = (self.clone(), oneshot::channel());
         self.spawn(async move { _ = sender.send(session.check().await) });
-        self.0.client.clock.within(CHECK_PATIENCE, is_alive).await == Some(Ok(true))
+        self.0.client.clock.within(CHECK_TIMEOUT, is_alive).await == Some(Ok(true))
     }
 }
 
@@ -168,10 +187,13 @@ impl State {
     /// The server is asked before a warning and before the end, since it may have seen activity that this
     /// tab has not.
     fn needs_check(&self, now: u64, activity_interval: u64) -> bool {
-        self.ending.is_none()
-            && (self.deadline.is_some_and(|deadline| deadline <= now)
-                || (self.phase == Phase::Active && self.is_near_deadline(now))
-                || (self.active_at.is_some() && now.saturating_sub(self.reported_at) >= activity_interval))
+        let is_near = self.is_near_deadline(now);
+        let interval = if is_near { activity_interval.min(URGENT_INTERVAL_MS) } else { activity_interval };
+        let is_about_to_end = self.deadline.is_some_and(|deadline| deadline <= now);
+        let is_about_to_warn = is_near && self.phase == Phase::Active;
+        let has_activity_to_report =
+            self.active_at.is_some() && now.saturating_sub(self.reported_at) >= interval;
+        self.ending.is_none() && (is_about_to_end || is_about_to_warn || has_activity_to_report)
     }
 
     /// The milliseconds until the number on the screen changes.

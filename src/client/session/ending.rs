@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use super::{News, Phase, Session};
+use super::{Phase, Session, TabUpdate};
 use crate::client::clock::millis;
 use crate::client::next::way_back;
 use crate::client::{safe_next, sign_in_url};
 
 /// The limit for a request that only delays a redirect.
-const BRIEF: Duration = Duration::from_secs(3);
-const POLL: Duration = Duration::from_secs(1);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ending {
-    /// The deadline passed without the server's word, which can still undo this.
+    /// The deadline passed while the server could not be reached. A later answer can still undo this.
     Presumed {
         redirect_at: u64,
     },
@@ -40,6 +40,8 @@ impl Session {
 
     /// Ends the session here: forgets the credential, remembers the page, shows the notice, and redirects.
     pub fn expire(&self) {
+        // A request may be refused because of a logout that this tab has not noticed yet.
+        self.follow_logout_cookie();
         if !self.has_ended() {
             self.clear_auth_state();
             self.show_notice(|redirect_at| Ending::Expired { redirect_at });
@@ -53,15 +55,15 @@ impl Session {
 
     /// Like [`logout`](Self::logout), but this tab goes to `url`.
     pub async fn logout_to(&self, url: &str) {
-        // First, so that it holds whatever becomes of the request or the tab.
+        // The cookie is set first, so that the logout holds whatever becomes of the request or the tab.
         let info = self.state().info.clone();
         if let Some(info) = info {
             self.0.page.set_cookie(&info.ended_cookie, &info.id);
         }
         self.0.storage.remove(&self.0.options.return_name);
         self.update(|state| state.ending = Some(Ending::LoggedOut));
-        self.tell_tabs(News::LoggedOut);
-        let answer = self.0.client.post(&self.0.options.logout_path).timeout(BRIEF).send().await;
+        self.tell_tabs(TabUpdate::LoggedOut);
+        let answer = self.0.client.post(&self.0.options.logout_path).timeout(REQUEST_TIMEOUT).send().await;
         self.clear_auth_state();
         if answer.is_ok_and(|response| response.is_success()) {
             self.0.page.load(url);
@@ -88,8 +90,20 @@ impl Session {
         safe_next(&path)
     }
 
+    /// Follows a logout that the server has noted in [`logged_out_cookie`](super::SessionOptions::logged_out_cookie).
+    pub(super) fn follow_logout_cookie(&self) {
+        let logged_out = self.0.options.logged_out_cookie.as_ref().and_then(|name| self.0.page.cookie(name));
+        if logged_out.is_some() && logged_out == self.id() {
+            self.follow_logout();
+        }
+    }
+
     pub(super) fn follow_logout(&self) {
+        if self.phase() == Phase::LoggedOut {
+            return;
+        }
         self.clear_auth_state();
+        self.0.storage.remove(&self.0.options.return_name);
         self.update(|state| state.ending = Some(Ending::LoggedOut));
         self.spawn(self.clone().leave_after_logout(self.0.options.sign_in_path.clone()));
     }
@@ -129,7 +143,11 @@ impl Session {
             if left.is_zero() && self.is_reachable().await && self.is_still_over().await {
                 return self.0.page.load(&self.sign_in_url());
             }
-            self.0.client.clock.sleep(if left.is_zero() { POLL } else { left.min(POLL) }).await;
+            self.0
+                .client
+                .clock
+                .sleep(if left.is_zero() { POLL_INTERVAL } else { left.min(POLL_INTERVAL) })
+                .await;
         }
     }
 
@@ -138,18 +156,23 @@ impl Session {
             if self.is_reachable().await {
                 return self.0.page.load(&url);
             }
-            self.0.client.clock.sleep(POLL).await;
+            self.0.client.clock.sleep(POLL_INTERVAL).await;
         }
     }
 
     /// Without a server, a redirect would swap the app for the browser's error page.
     async fn is_reachable(&self) -> bool {
-        let call =
-            self.0.client.head(&self.0.options.sign_in_path).retries(0).timeout(BRIEF).background(true);
+        let call = self
+            .0
+            .client
+            .head(&self.0.options.sign_in_path)
+            .retries(0)
+            .timeout(REQUEST_TIMEOUT)
+            .background(true);
         call.send().await.is_ok_and(|response| response.status < 500)
     }
 
-    /// Gives the server its say on an end that was only presumed.
+    /// Asks the server to confirm an end that was only presumed.
     async fn is_still_over(&self) -> bool {
         (self.has_ended() || !self.check().await) && matches!(self.phase(), Phase::Expired { .. })
     }

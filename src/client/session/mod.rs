@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use self::ending::Ending;
-use self::page::News;
+use self::page::TabUpdate;
 pub use self::page::{Page, SessionEvent, TabMessage};
 use super::listeners::Listeners;
 use super::{ApiClient, Storage, Subscription, lock};
 pub use crate::protocol::SessionInfo;
 
-/// Where a session's routes are, and how patient it is.
+/// Where a session's routes are, and how long it waits.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionOptions {
     /// Takes a POST and renews the access token.
@@ -34,6 +34,12 @@ pub struct SessionOptions {
     pub return_name: String,
     /// Storage names to remove when the session ends.
     pub auth_names: Vec<String>,
+    /// A cookie that the server sets to the session's id on a logout. Every tab watches it, and so also
+    /// follows a logout from a page that ran no script.
+    pub logged_out_cookie: Option<String>,
+    /// Whether the sign-in page forwards a signed-in user to `?next=`. If so, a tab whose session has been
+    /// replaced reloads by way of it, and the server can keep a different user away from the tab's page.
+    pub sign_in_forwards: bool,
 }
 
 impl Default for SessionOptions {
@@ -47,6 +53,8 @@ impl Default for SessionOptions {
             activity_interval: Duration::from_secs(60),
             return_name: "redirect_after_auth".into(),
             auth_names: Vec::new(),
+            logged_out_cookie: None,
+            sign_in_forwards: false,
         }
     }
 }
@@ -99,6 +107,7 @@ struct State {
     ticking: bool,
     /// When the user last did something that the server has not heard of.
     active_at: Option<u64>,
+    /// When the server was last asked, which is also how activity is reported.
     reported_at: u64,
     refreshes: u64,
     refreshing: Option<refresh::Waiters>,
@@ -124,8 +133,14 @@ impl Session {
     ) -> Self {
         let mut client = client.clone();
         client.session = None;
-        let (page, state, listeners) = (Box::new(page), Mutex::default(), Listeners::new());
-        Self(Arc::new(Inner { client, page, storage, options, state, listeners }))
+        Self(Arc::new(Inner {
+            client,
+            page: Box::new(page),
+            storage,
+            options,
+            state: Mutex::default(),
+            listeners: Listeners::new(),
+        }))
     }
 
     /// Starts the countdown, on loading a page or after signing in.
@@ -133,10 +148,13 @@ impl Session {
         let now = self.now();
         let deadline = seconds_after(now, info.expires_in);
         self.update(|state| {
-            (state.info, state.deadline, state.reported_at) = (Some(info), Some(deadline), now);
-            (state.ending, state.requested_warning) = (None, None);
+            state.info = Some(info);
+            state.deadline = Some(deadline);
+            state.reported_at = now;
+            state.ending = None;
+            state.requested_warning = None;
         });
-        self.tell_tabs(News::Deadline(deadline));
+        self.tell_tabs(TabUpdate::Deadline(deadline));
     }
 
     /// What the user should see now.
@@ -155,15 +173,15 @@ impl Session {
             // Someone may have signed in anew, and the tabs share one set of cookies.
             return self.spawn_check();
         }
-        match message.news {
-            News::Deadline(deadline) => self.move_deadline(deadline),
-            News::Stayed => self.update(|state| state.requested_warning = None),
-            News::LoggedOut => self.follow_logout(),
+        match message.update {
+            TabUpdate::Deadline(deadline) => self.move_deadline(deadline),
+            TabUpdate::Stayed => self.update(|state| state.requested_warning = None),
+            TabUpdate::LoggedOut => self.follow_logout(),
         }
     }
 
-    fn tell_tabs(&self, news: News) {
-        self.0.page.broadcast(&TabMessage { session: self.id(), news });
+    fn tell_tabs(&self, update: TabUpdate) {
+        self.0.page.broadcast(&TabMessage { session: self.id(), update });
     }
 
     fn id(&self) -> Option<String> {

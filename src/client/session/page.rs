@@ -13,6 +13,11 @@ pub trait Page: Send + Sync + 'static {
     /// Writes a lasting cookie for the whole site.
     fn set_cookie(&self, name: &str, value: &str);
 
+    /// The value of a cookie that scripts may read.
+    fn cookie(&self, _name: &str) -> Option<String> {
+        None
+    }
+
     /// Tells the rest of this page.
     fn announce(&self, event: &SessionEvent);
 
@@ -20,7 +25,7 @@ pub trait Page: Send + Sync + 'static {
     fn broadcast(&self, message: &TabMessage);
 }
 
-/// A turn in the session's life. In a browser, each is an event on `window`.
+/// A change of the session's phase. In a browser, each is an event on `window`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum SessionEvent {
     /// `session-expiring`: the warning has begun.
@@ -40,11 +45,13 @@ pub enum SessionEvent {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TabMessage {
     pub(super) session: Option<String>,
-    pub(super) news: News,
+    // A tab that was opened before an upgrade sends and expects this name.
+    #[serde(rename = "news")]
+    pub(super) update: TabUpdate,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum News {
+pub(super) enum TabUpdate {
     /// The deadline, by the clock that the tabs share.
     Deadline(u64),
     Stayed,

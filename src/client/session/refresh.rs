@@ -3,7 +3,7 @@
 use futures_channel::oneshot;
 use serde::Deserialize;
 
-use super::{News, Session};
+use super::{Session, TabUpdate};
 use crate::client::retry::is_transient;
 use crate::client::{CallError, Response, TransportError};
 
@@ -35,7 +35,7 @@ impl Session {
         }
         self.join_refresh(false).await?;
         self.update(|state| state.requested_warning = None);
-        self.tell_tabs(News::Stayed);
+        self.tell_tabs(TabUpdate::Stayed);
         Ok(())
     }
 

@@ -1,20 +1,33 @@
-//! Writes that carry a secret. They pass by the tracker, which would store them.
+//! Writes that carry a secret. They bypass the tracker, which would store them.
+//!
+//! The server answers a repeat of each of them as it answered the first. So when an answer is lost, the page
+//! sends the write again from memory, and neither side has to store the secret.
+
+use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Serialize;
 
 use crate::api::ErrorCode;
-use crate::client::{Call, JsonError, RequestState, Response};
+use crate::client::browser::BrowserClock;
+use crate::client::{CallError, Clock, JsonError, RequestState, Response};
 use crate::ui::components::status_line::StatusLine;
-use crate::ui::data::connection::{client, explain};
+use crate::ui::data::connection::{client, connection, explain};
 use crate::ui::testid;
+
+const TRIES: u32 = 3;
+const PAUSE: Duration = Duration::from_secs(1);
+const IN_DOUBT: &str =
+    "The league cannot be reached, so this may or may not have worked. It is safe to try again.";
 
 #[derive(Clone, PartialEq)]
 enum Progress {
     Idle,
     Busy,
     Done,
+    /// No try was answered, so it may have taken effect.
+    InDoubt,
     Failed(String),
 }
 
@@ -38,33 +51,65 @@ impl AuthWrite {
     }
 
     /// Posts `body`, and calls `then` if that succeeds while the page is still there.
-    pub fn send(self, path: &str, body: &impl Serialize, then: impl FnOnce(Response) + 'static) {
+    pub fn send(self, path: &'static str, body: &impl Serialize, then: impl FnOnce(Response) + 'static) {
         let then = move |response| {
             if self.0.try_set(Progress::Done).is_none() {
                 then(response);
             }
         };
-        self.run(client().post(path).json(body), Box::new(then));
+        self.run(path, serde_json::to_string(body).unwrap_or_default(), Box::new(then));
     }
 
     /// Posts `body`, and then loads `next` afresh, since a page holds one viewer and role for its life.
-    pub fn send_and_leave(self, path: &str, body: &impl Serialize, next: String) {
-        self.run(client().post(path).json(body), Box::new(move |_| _ = location().replace(&next)));
+    pub fn send_and_leave(self, path: &'static str, body: &impl Serialize, next: String) {
+        let leave = move |_| _ = location().replace(&next);
+        self.run(path, serde_json::to_string(body).unwrap_or_default(), Box::new(leave));
     }
 
-    fn run(self, call: Call, then: Box<dyn FnOnce(Response)>) {
+    fn run(self, path: &'static str, body: String, then: Box<dyn FnOnce(Response)>) {
         if self.0.get_untracked() == Progress::Busy {
             return;
         }
         self.0.set(Progress::Busy);
         spawn_local(async move {
-            let error = match call.send().await {
+            let progress = match post_until_answered(path, &body).await {
                 Ok(response) if response.is_success() => return then(response),
-                Ok(response) => JsonError::Status(response),
-                Err(error) => error.into(),
+                Ok(response) => Progress::Failed(explain(JsonError::Status(response)).message),
+                Err(NoAnswer::Unreachable) => Progress::InDoubt,
+                Err(NoAnswer::SessionEnded) => return go_to_sign_in(),
             };
-            self.0.try_set(Progress::Failed(explain(error).message));
+            self.0.try_set(progress);
         });
+    }
+}
+
+enum NoAnswer {
+    Unreachable,
+    SessionEnded,
+}
+
+async fn post_until_answered(path: &str, body: &str) -> Result<Response, NoAnswer> {
+    for attempt in 0..TRIES {
+        if attempt > 0 {
+            BrowserClock.sleep(PAUSE).await;
+        }
+        let call = client().post(path).body(body);
+        let id = call.request_id().to_owned();
+        // A proxy's or a captive portal's page says nothing about the write, and neither does a server error.
+        let is_final = |response: &Response| response.status < 500 && response.is_from_api(&id);
+        match call.send().await {
+            Ok(response) if is_final(&response) => return Ok(response),
+            Err(CallError::SessionEnded) => return Err(NoAnswer::SessionEnded),
+            _ => {}
+        }
+    }
+    Err(NoAnswer::Unreachable)
+}
+
+/// The session may have expired, or an earlier try may have deleted the account. The sign-in page says which.
+fn go_to_sign_in() {
+    if let Some(connection) = connection() {
+        let _ = location().replace(&connection.session.sign_in_url());
     }
 }
 
@@ -74,6 +119,7 @@ pub fn AuthStatus(write: AuthWrite, #[prop(default = "Saved")] done: &'static st
     let standing = move || match write.0.get() {
         Progress::Idle | Progress::Busy => None,
         Progress::Done => Some((RequestState::Completed, done.to_owned())),
+        Progress::InDoubt => Some((RequestState::Unknown, IN_DOUBT.to_owned())),
         Progress::Failed(reason) => Some((RequestState::Failed, reason)),
     };
     view! { <StatusLine testid=testid::AUTH_STATUS standing=Signal::derive(standing) /> }

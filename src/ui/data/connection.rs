@@ -86,6 +86,8 @@ fn start_session(client: &ApiClient, viewer: &Viewer) -> Session {
         info_path: auth::SESSION.into(),
         // Per player, so that the next one on this device is not led to another's puzzle.
         return_name: format!("redirect_after_auth:{}", viewer.user_id),
+        logged_out_cookie: Some(auth::LOGGED_OUT_COOKIE.into()),
+        sign_in_forwards: true,
         ..SessionOptions::default()
     };
     let session = browser::session(client, options);

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 
 use super::entrance::Entrance;
 use crate::api::auth::{self, Credentials};
-use crate::api::{Boot, HOME, League};
-use crate::client::safe_next;
+use crate::api::{Boot, League, SIGN_IN};
+use crate::client::sign_in_url;
 use crate::ui::components::form::{Check, Field, Fields, Input};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::data::query::use_param;
@@ -22,16 +22,16 @@ pub fn SignIn() -> impl IntoView {
     let busy = move || write.busy().get().then_some("true");
     let submit = move |event: SubmitEvent| {
         let fields = Fields::take(&event);
-        let path = event.submitter().and_then(|button| button.get_attribute("formaction"));
+        let is_registering = event.submitter().is_some_and(|button| button.has_attribute("formaction"));
+        let path = if is_registering { auth::REGISTER } else { auth::LOGIN };
         let credentials = Credentials {
             name: fields.text("name"),
             password: fields.text("password"),
             remember: fields.is_checked("remember"),
             join_code: fields.text("join_code"),
         };
-        // From home, the session provider goes on to the page on which the last sign-in ended.
-        let next = safe_next(&fields.text("next")).unwrap_or(HOME.into());
-        write.send_and_leave(path.as_deref().unwrap_or(auth::LOGIN), &credentials, next);
+        // The server forwards a signed-in player from this page, by the same rules as after a form post.
+        write.send_and_leave(path, &credentials, sign_in_url(SIGN_IN, &fields.text("next")));
     };
     let League { needs_join_code, takes_players, .. } = expect_context::<Boot>().league;
     let join_code = needs_join_code.then(|| {

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 pub use self::logout::LogoutButton;
 use self::logout::UnsentWork;
 use self::notices::Notices;
-use crate::api::HOME;
+use crate::api::{HOME, SIGN_IN};
 use crate::client::{Phase, Session};
 use crate::ui::data::connection::connection;
 
@@ -34,7 +34,9 @@ impl SessionHandle {
 
     /// Notes that the player is playing. Cheap enough for every move.
     pub fn note_activity(&self) {
-        session().inspect(|session| session.note_activity());
+        if let Some(session) = session() {
+            session.note_activity();
+        }
     }
 
     /// Logs out in every tab. If some work is unsettled, it asks first.
@@ -78,15 +80,27 @@ pub fn SessionProvider(
     }
 }
 
-/// For a player who has signed in without `?next=`, as after closing the tab that expired.
+/// Leads a player who has signed in without `?next=`, as after closing the tab that expired, back to its page.
+///
+/// All tabs share the stored path, so it must not override a tab that knows where it was going.
 fn return_to_interrupted_page(session: &Session) {
-    let path = session.take_post_auth_redirect();
     let is_home = |path: &str| path.split(['?', '#']).next() == Some(HOME);
-    if let Some(path) = path.filter(|path| !is_home(path))
+    if let Some(path) = session.take_post_auth_redirect()
+        && !is_home(&path)
         && location().pathname().is_ok_and(|here| is_home(&here))
+        && came_from_plain_sign_in()
     {
         let _ = location().replace(&path);
     }
+}
+
+/// Whether the previous page was the sign-in page with no page to go on to.
+fn came_from_plain_sign_in() -> bool {
+    let (referrer, origin) = (document().referrer(), location().origin().unwrap_or_default());
+    let address = referrer.strip_prefix(&origin).unwrap_or_default();
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    let has_next = query.split('&').any(|pair| pair.starts_with("next=") && pair != "next=");
+    path == SIGN_IN && !has_next
 }
 
 fn session() -> Option<&'static Session> {

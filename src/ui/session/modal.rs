@@ -16,7 +16,11 @@ pub(super) fn Modal(
     let open = move || dialog.try_get().flatten().map(|dialog| dialog.show_modal());
     Effect::new(move || drop(open()));
     // Only a dialog that is closed, not merely removed, returns the focus.
-    on_cleanup(move || dialog.try_get_untracked().flatten().iter().for_each(|dialog| dialog.close()));
+    on_cleanup(move || {
+        if let Some(dialog) = dialog.try_get_untracked().flatten() {
+            dialog.close();
+        }
+    });
     let (title_id, text_id) = (format!("{testid}-title"), format!("{testid}-text"));
     view! {
         <dialog

@@ -1,14 +1,18 @@
 //! What the player sees as a session nears its end, and after it.
 
 use std::mem::discriminant;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::modal::Modal;
 use super::{session, use_session};
-use crate::client::{CallError, Phase};
+use crate::client::{Phase, Session};
 use crate::ui::{format, testid};
+
+/// How long the dialog waits for the server after "Stay signed in", before it gets out of the way.
+const STAY_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[component]
 pub(super) fn Notices() -> impl IntoView {
@@ -33,21 +37,47 @@ fn seconds(phase: Phase) -> u64 {
     }
 }
 
+/// Asks an idle player whether they are still there.
+///
+/// A player who is busy offline is not asked, since no answer could reach the server. The session handler
+/// reports their activity as soon as it can.
 #[component]
 fn Warning(message: Option<String>) -> impl IntoView {
     let handle = use_session();
+    let is_unreachable = RwSignal::new(false);
+    let is_asking = Memo::new(move |_| {
+        handle.phase.track();
+        !is_unreachable.get() && !session().is_some_and(Session::has_unreported_activity)
+    });
+    move || {
+        if is_asking.get() {
+            view! { <StillThere message=message.clone() is_unreachable /> }.into_any()
+        } else if is_unreachable.get() {
+            let text = "Carry on playing. Your work is kept, though you may have to sign in again later.";
+            view! { <Banner testid=testid::SESSION_OFFLINE title="The league cannot be reached. " text /> }
+                .into_any()
+        } else {
+            ().into_any()
+        }
+    }
+}
+
+#[component]
+fn StillThere(message: Option<String>, is_unreachable: RwSignal<bool>) -> impl IntoView {
+    let handle = use_session();
     let note = RwSignal::new("");
+    // Once the warning is over, the signal is gone and this does nothing.
+    let give_way = move || {
+        if is_unreachable.try_set(true).is_none() {
+            handle.note_activity();
+        }
+    };
     let stay = move || {
         note.set("One moment…");
-        spawn_local(async move {
-            let Some(session) = session() else { return };
-            note.try_set(match session.stay_signed_in().await {
-                Err(CallError::Transport(_)) => {
-                    "The league cannot be reached. Check your connection and try again."
-                }
-                _ => "",
-            });
-        });
+        set_timeout(give_way, STAY_TIMEOUT);
+        if let Some(session) = session() {
+            spawn_local(async move { _ = session.stay_signed_in().await });
+        }
     };
     let text =
         message.unwrap_or_else(|| "You have been away for a while, so you will soon be signed out.".into());
@@ -69,30 +99,46 @@ fn Warning(message: Option<String>) -> impl IntoView {
     }
 }
 
-/// Not modal: with no connection it may stay for long, and the puzzle under it can still be played.
 #[component]
 fn Expired() -> impl IntoView {
     let handle = use_session();
     let left = move || seconds(handle.phase());
     // The player may have moved to another page since the notice appeared.
     let address = move || handle.phase.with(|_| session().map(|session| session.sign_in_url()));
+    let text = "Sign in again to carry on where you were.";
     view! {
-        <section class="session-expired" aria-label="Session" data-testid=testid::SESSION_EXPIRED>
-            <div>
-                <p role="alert">
-                    <strong>"Your session has expired. "</strong>
-                    "Sign in again to carry on where you were."
-                </p>
-                <p class="small muted" role="timer" hidden=move || left() == 0>
-                    "Taking you there in "
-                    <span class="number" data-testid=testid::SESSION_COUNTDOWN>{left}</span>
-                    " s"
-                </p>
-                <p class="small muted" hidden=move || left() != 0>"Waiting for a connection"</p>
-            </div>
+        <Banner testid=testid::SESSION_EXPIRED title="Your session has expired. " text>
+            <p class="small muted" role="timer" hidden=move || left() == 0>
+                "Taking you there in "
+                <span class="number" data-testid=testid::SESSION_COUNTDOWN>{left}</span>
+                " s"
+            </p>
+            <p class="small muted" hidden=move || left() != 0>"Waiting for a connection"</p>
             <a class="button primary" rel="external" href=address data-testid=testid::SESSION_SIGN_IN>"Sign in"</a>
+        </Banner>
+    }
+}
+
+/// A notice that is not modal and can be hidden: with no connection it may stay for long, and the puzzle
+/// under it can still be played.
+#[component]
+fn Banner(
+    testid: &'static str,
+    title: &'static str,
+    text: &'static str,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let is_hidden = RwSignal::new(false);
+    view! {
+        <section class="session-banner" aria-label="Session" hidden=move || is_hidden.get() data-testid=testid>
+            <p role="alert"><strong>{title}</strong>{text}</p>
+            {children.map(|children| children())}
+            <button type="button" class="button" data-testid=testid::SESSION_HIDE on:click=move |_| is_hidden.set(true)>
+                "Hide"
+            </button>
         </section>
     }
+    .into_any()
 }
 
 /// Covers the page, since the next person at this device should not see it.

@@ -89,6 +89,7 @@ pub struct Trace {
 
 struct TestPage {
     trace: Arc<Mutex<Trace>>,
+    cookies: Arc<MemoryStorage>,
     number: usize,
     channel: broadcast::Sender<(usize, TabMessage)>,
 }
@@ -106,6 +107,10 @@ impl Page for TestPage {
         self.trace.lock().unwrap().cookies.push((name.into(), value.into()));
     }
 
+    fn cookie(&self, name: &str) -> Option<String> {
+        self.cookies.get(name)
+    }
+
     fn announce(&self, event: &SessionEvent) {
         self.trace.lock().unwrap().events.push(event.clone());
     }
@@ -119,7 +124,10 @@ pub struct Device {
     pub clock: TestClock,
     pub network: Network,
     pub local: Arc<Disk>,
+    /// The cookies that the server has set.
+    pub cookies: Arc<MemoryStorage>,
     pub options: TrackerOptions,
+    pub session_options: SessionOptions,
     channel: broadcast::Sender<(usize, TabMessage)>,
     tabs: AtomicUsize,
 }
@@ -144,7 +152,12 @@ impl Device {
             clock: TestClock { start: Instant::now(), offset_ms, tasks: Arc::default() },
             network: Network::default(),
             local: Arc::new(Disk { entries: MemoryStorage::default(), quota: usize::MAX.into() }),
+            cookies: Arc::default(),
             options: TrackerOptions::default(),
+            session_options: SessionOptions {
+                auth_names: vec!["profile".into()],
+                ..SessionOptions::default()
+            },
             channel: broadcast::Sender::new(64),
             tabs: AtomicUsize::default(),
         }
@@ -168,10 +181,14 @@ impl Device {
     fn load(&self, storage: Arc<dyn Storage>) -> Tab {
         let clock = TestClock { tasks: Arc::default(), ..self.clock.clone() };
         let (trace, number) = (Arc::<Mutex<Trace>>::default(), self.tabs.fetch_add(1, Relaxed));
-        let page = TestPage { trace: trace.clone(), number, channel: self.channel.clone() };
+        let page = TestPage {
+            trace: trace.clone(),
+            cookies: self.cookies.clone(),
+            number,
+            channel: self.channel.clone(),
+        };
         let client = ApiClient::new(self.network.clone(), clock.clone());
-        let options = SessionOptions { auth_names: vec!["profile".into()], ..SessionOptions::default() };
-        let session = Session::new(&client, page, self.local.clone(), options);
+        let session = Session::new(&client, page, self.local.clone(), self.session_options.clone());
         let client = client.with_session(session.clone());
 
         let (receiver, mut messages) = (session.clone(), self.channel.subscribe());
