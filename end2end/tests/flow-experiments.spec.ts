@@ -1,5 +1,6 @@
 import { expect, ownServerTest, reload, test, visit } from "../support";
 import { attempts, drawn, expectCounted, labels, start } from "../support/flow";
+import { holdBack } from "../support/mishaps";
 
 const POST = "POST /api/flow/counter";
 const RUN = "lock the key > run > response > store the response";
@@ -50,6 +51,60 @@ test.describe("an experiment", () => {
     expect(await player.get("/api/flow/counter")).toEqual({ count: 0 });
     await expectCounted(page, 0, 1);
     expect(await drawn(page)).toMatch(`The network is back > IN_FLIGHT > ${POST} > ${RUN} > 200 ran > COMPLETED`);
+  });
+
+  test("sends three offline writes in the order in which they were made", { tag: "@phone" }, async ({ page }) => {
+    const counts: Promise<unknown>[] = [];
+    page.on("response", (response) => {
+      if (response.request().method() === "POST") counts.push(response.json());
+    });
+    await start(page, "order");
+    await expectCounted(page, 0, 3);
+    const write = `IN_FLIGHT > ${POST} > ${RUN} > 200 ran > COMPLETED`;
+    expect(await drawn(page)).toMatch(`The network is back > ${write} > ${write} > ${write}`);
+    const sent = page.getByTestId("flow-diagram").getByRole("listitem").filter({ hasText: POST });
+    await expect(sent).toHaveText([/write\s1/, /write\s2/, /write\s3/]);
+    expect(await Promise.all(counts)).toEqual([{ count: 1 }, { count: 2 }, { count: 3 }]);
+  });
+
+  test("hears of a change from elsewhere, and reads again", { tag: "@phone" }, async ({ page, player }) => {
+    await start(page, "elsewhere");
+    await expectCounted(page, 0, 1);
+    expect(await drawn(page)).toMatch("from elsewhere > publish > event: counter > GET /api/flow/counter > 200 new count");
+
+    await player.send("POST", "/api/flow/counter", { by: 5 });
+    await expect(page.getByTestId("flow-counter")).toHaveText("6");
+  });
+
+  test("owns up when no event comes", async ({ page, consoleCheck }) => {
+    consoleCheck.allowNetworkErrors();
+    await page.route(/\/api\/events/, (route) => route.abort());
+    await reload(page);
+    await start(page, "elsewhere");
+    await expect(page.getByTestId("flow-verdict")).toHaveText("Not as promised", { timeout: 15_000 });
+    await expect(labels(page)).toContainText(["No event has come"]);
+  });
+
+  test("is judged by its own writes while another tab runs one too", async ({ page, context }) => {
+    const other = await context.newPage();
+    await visit(other, "/flow");
+    const release = await holdBack(page, /brief-counter$/);
+    await start(page, "expire");
+    await expect(page.getByTestId("flow-before")).toHaveText("0");
+    await start(other, "twenty-keys");
+    await expectCounted(other, 0, 20);
+    release();
+    await expectCounted(page, 0, 22);
+    await expect(page.getByTestId("flow-result")).toContainText("another tab or device added 20");
+  });
+
+  test("says that it was cancelled, and sends nothing", async ({ page, player }) => {
+    await start(page, "order");
+    await page.getByTestId("flow-cancel").click();
+    await expect(page.getByTestId("flow-verdict")).toHaveText("Cancelled");
+    expect(await player.get("/api/flow/counter")).toEqual({ count: 0 });
+    await start(page, "lose");
+    await expectCounted(page, 0, 1);
   });
 
   test("carries on after a reload in mid-flight", async ({ page, consoleCheck }) => {
@@ -144,6 +199,7 @@ ownServerTest.describe("with a short warning", () => {
     await visit(page, "/flow");
     await start(page, "warning");
     await expect(page.getByTestId("session-expired")).toBeVisible();
+    await expect(page.getByTestId("flow-verdict")).toHaveText("As promised");
     // The page's countdown errs on the early side, by up to a second.
     const refresh = () => page.request.post("/api/auth/refresh", { headers: { "X-Background": "1" } });
     await expect.poll(async () => (await refresh()).status(), { timeout: 3000 }).toBe(401);

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Get;
 use super::events::Topic;
+use super::{Get, with_query};
 
 /// A GET reads the [`Counter`], and a POST takes an [`Increment`].
 pub const COUNTER: &str = "/api/flow/counter";
@@ -24,6 +24,9 @@ pub const MAX_DELAY_MS: u64 = 3000;
 pub struct Counter {
     /// It starts at 0, and again after a day without an increment.
     pub count: u64,
+    /// How much of that the latest increments with the tag in `?tag=` have added. Absent without `?tag=`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tagged: Option<u64>,
 }
 
 /// A request to add to the [`Counter`].
@@ -34,7 +37,7 @@ pub struct Increment {
     /// How long the handler takes over it.
     #[serde(default)]
     pub delay_ms: u64,
-    /// Tells one request from an equal one, when neither has a key. The handler ignores it.
+    /// Names one run of an experiment, so that its increments can be told from those of another tab or device.
     #[serde(default)]
     pub tag: String,
 }
@@ -42,6 +45,11 @@ pub struct Increment {
 /// Reads the counter.
 pub fn counter() -> Get<Counter> {
     Get::new(COUNTER).topics(&[Topic::Counter])
+}
+
+/// Reads the counter, and what the increments with `tag` have added to it.
+pub fn tagged_counter(tag: &str) -> Get<Counter> {
+    Get::new(with_query(COUNTER, &[("tag", tag)]))
 }
 
 /// The address of the page that draws the request with `key`.

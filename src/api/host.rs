@@ -21,6 +21,13 @@ pub const CORRECTIONS: &str = "/api/host/players/{id}/corrections";
 pub const STANDINGS_CSV: &str = "/host/standings.csv";
 /// A download of the whole ledger.
 pub const LEDGER_CSV: &str = "/host/ledger.csv";
+/// The files that the host's page offers.
+pub const EXPORTS: [&str; 2] = [STANDINGS_CSV, LEDGER_CSV];
+
+/// The address at which the host's page opens and then saves `file`, which is one of the [`EXPORTS`].
+pub fn page_that_saves(file: &str) -> String {
+    super::with_query("/host", &[("save", file)])
+}
 
 /// The league as its host sees it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

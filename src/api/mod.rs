@@ -47,6 +47,8 @@ pub struct Boot {
     pub viewer: Option<Viewer>,
     /// The league's public settings.
     pub league: League,
+    /// Why the last sign-in in this browser is over, if it did not end with a logout.
+    pub sign_in_notice: Option<String>,
 }
 
 /// The player for whom a page was rendered.

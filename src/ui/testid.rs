@@ -35,6 +35,7 @@ testids! {
     AUTH_REGISTER "auth-register",
     AUTH_JOIN_CODE "auth-join-code",
     AUTH_REMEMBER "auth-remember",
+    AUTH_NOTICE "auth-notice",
     AUTH_STATUS "auth-status",
     RESET_PASSWORD "reset-password",
     RESET_SUBMIT "reset-submit",

@@ -150,3 +150,33 @@ async fn a_deleted_account_leaves_a_whole_ledger_and_no_name() {
         assert!(!value.to_lowercase().contains("lovelace"), "{key}");
     }
 }
+
+#[tokio::test]
+async fn a_registration_can_be_repeated_only_with_its_key_and_its_password() {
+    let app = TestApp::start().await;
+    let with_key = |key, password| register(&app, "Ada", password).header("idempotency-key", key);
+
+    let replies = all((0..3).map(|_| with_key("register_1_a", PASSWORD))).await;
+    let ids: Vec<_> = replies.iter().map(|reply| reply.ok()["user"]["id"].clone()).collect();
+    assert!(ids.iter().all(|id| *id == ids[0]));
+    with_key("register_1_b", PASSWORD).await.refused(422, "name_taken");
+    with_key("register_1_a", "another password").await.refused(422, "name_taken");
+    app.visitor().log_in("Ada", PASSWORD).await.ok();
+}
+
+#[tokio::test]
+async fn a_password_change_can_be_repeated_only_by_the_session_that_made_it() {
+    let app = TestApp::start().await;
+    let laptop = app.player("Ada").await;
+    let change = |player: &Player, password| {
+        player.post("/api/auth/password", json!({ "current": PASSWORD, "password": password }))
+    };
+    change(&laptop, "battery staple").await.ok();
+    let phone = app.visitor();
+    phone.log_in("Ada", "battery staple").await.ok();
+
+    change(&laptop, "battery staple").await.ok();
+    change(&laptop, "something else").await.refused(422, "not_confirmed");
+    change(&phone, "battery staple").await.refused(422, "not_confirmed");
+    phone.read("/api/me").await;
+}

@@ -168,3 +168,25 @@ async fn visitors_are_sent_to_sign_in_and_players_past_it() {
         assert!(missing.status == 404 && missing.header("content-type").starts_with("text/html"));
     }
 }
+
+#[tokio::test]
+async fn the_warning_leaves_a_third_of_a_short_idle_time_in_peace() {
+    let app = TestApp::with().env("SESSION_IDLE_SECS", "90").start().await;
+    assert_eq!(app.player("Ada").await.read("/api/auth/session").await["warning_secs"], 60);
+}
+
+#[tokio::test]
+async fn after_an_expiry_a_form_leads_only_the_same_player_back() {
+    let app = TestApp::start().await;
+    app.player("Bob").await;
+    app.player("Ada").await;
+    for (name, expected) in [("Ada", "/history"), ("Bob", "/play")] {
+        let browser = app.sign_in("Ada").await;
+        let session = format!("solveonce:session:{}", text(&browser.read("/api/auth/session").await["id"]));
+        app.query::<()>(&["DEL", &session]).await;
+
+        assert!(browser.get("/?next=%2Fhistory").await.body.contains("Your session has expired"));
+        let fields = [("name", name), ("password", PASSWORD), ("next", "/history")];
+        assert_eq!(browser.form("/api/auth/login", &fields).await.redirect(), expected);
+    }
+}

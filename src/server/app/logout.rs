@@ -6,6 +6,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::pages;
+use crate::server::store::secret;
 use crate::server::web::cookies::Cookie;
 use crate::server::web::state::App;
 use crate::server::web::{Peer, sessions};
@@ -20,8 +21,17 @@ pub(super) async fn finish_logout(
         return next.run(request).await;
     };
     match sessions::end(&app, &session).await {
-        Ok(()) => (app.cookies.response(peer).clear(Cookie::Ended), next.run(request).await).into_response(),
-        Err(failure) if request.uri().path().starts_with("/api/") => failure.into_response(),
-        Err(failure) => pages::unavailable(failure),
+        Ok(()) => {}
+        Err(failure) if request.uri().path().starts_with("/api/") => return failure.into_response(),
+        Err(failure) => return pages::unavailable(failure),
     }
+    let refresh = app.cookies.read(request.headers(), Cookie::Refresh);
+    let response = next.run(request).await;
+
+    // If the session's cookies stayed, the sign-in page would take the logout for an expiry. But this very
+    // request may have been a new sign-in.
+    let has_its_cookies = refresh.is_some_and(|token| secret::digest(&token) == session)
+        && !app.cookies.is_set_by(response.headers(), Cookie::Refresh);
+    let cookies = app.cookies.response(peer).clear(Cookie::Ended);
+    (if has_its_cookies { cookies.sign_out() } else { cookies }, response).into_response()
 }

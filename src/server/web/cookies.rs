@@ -6,7 +6,9 @@ use axum::response::{IntoResponseParts, ResponseParts};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie as HttpCookie, SameSite};
 use http::HeaderMap;
+use http::header::SET_COOKIE;
 
+use crate::api::auth::LOGGED_OUT_COOKIE;
 use crate::server::web::Peer;
 
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +19,10 @@ pub(crate) enum Cookie {
     Ended,
     /// Recognises a browser in which a player has signed in before.
     Device,
+    /// Holds the id of the player whose sign-in last expired in this browser.
+    Expired,
+    /// Lasts from the sign-in page to the first page after it, so that a repeated registration is recognised.
+    Attempt,
 }
 
 /// One league's cookies. Browsers ignore the port, so the names tell leagues on one host apart.
@@ -36,12 +42,20 @@ impl Cookies {
             Cookie::Refresh => "refresh",
             Cookie::Ended => "ended",
             Cookie::Device => "device",
+            Cookie::Expired => "expired",
+            Cookie::Attempt => "attempt",
         };
         format!("solveonce_{}_{purpose}", self.league_id)
     }
 
     pub fn read(&self, headers: &HeaderMap, cookie: Cookie) -> Option<String> {
         Some(CookieJar::from_headers(headers).get(&self.name(cookie))?.value().to_owned())
+    }
+
+    /// Whether a response with these headers sets or clears `cookie`.
+    pub fn is_set_by(&self, headers: &HeaderMap, cookie: Cookie) -> bool {
+        let start = format!("{}=", self.name(cookie));
+        headers.get_all(SET_COOKIE).iter().any(|value| value.as_bytes().starts_with(start.as_bytes()))
     }
 
     pub fn response(&self, peer: Peer) -> SetCookies {
@@ -72,7 +86,17 @@ impl SetCookies {
     }
 
     pub fn sign_out(self) -> Self {
-        self.clear(Cookie::Access).clear(Cookie::Refresh)
+        self.clear(Cookie::Access).clear(Cookie::Refresh).clear(Cookie::Expired)
+    }
+
+    /// Tells the browser's other tabs that `session` is over. Their scripts watch this cookie.
+    pub fn tell_tabs_of_logout(mut self, session: &str) -> Self {
+        let cookie = HttpCookie::build((LOGGED_OUT_COOKIE, session.to_owned()))
+            .path("/")
+            .same_site(SameSite::Lax)
+            .secure(self.secure);
+        self.jar = self.jar.add(cookie);
+        self
     }
 
     fn add(mut self, cookie: Cookie, value: &str, lifetime: fn(&mut HttpCookie<'static>)) -> Self {

@@ -1,12 +1,34 @@
 //! Where a player goes once they are signed in.
 
 use axum::response::Redirect;
+use http::HeaderMap;
 
-use crate::api::HOME;
+use super::cookies::{Cookie, Cookies};
+use crate::api::{HOME, UserId, host};
 // The server and the browser must agree on which addresses are safe, so both use the client's rule.
 use crate::client::safe_next;
 
-/// To `next` if that is on this site, and otherwise to the home page.
-pub(crate) fn onward(next: Option<&str>) -> Redirect {
-    Redirect::to(next.and_then(safe_next).as_deref().unwrap_or(HOME))
+/// What the browser knows about whom the address in `?next=` was meant for.
+pub(crate) struct Onward {
+    /// The player whose expired sign-in has led this browser to the sign-in page.
+    expired_player: Option<String>,
+}
+
+impl Onward {
+    pub fn of(cookies: &Cookies, headers: &HeaderMap) -> Self {
+        Self { expired_player: cookies.read(headers, Cookie::Expired) }
+    }
+
+    /// Leads `player` to `next` if that is on this site and was not another player's page, and otherwise home.
+    pub fn redirect(&self, player: &UserId, next: Option<&str>) -> Redirect {
+        let is_theirs = self.expired_player.as_ref().is_none_or(|expired| expired == player.as_str());
+        match next.filter(|_| is_theirs).and_then(safe_next) {
+            // A browser that is sent to a file stays where it is, and that would be the sign-in form.
+            Some(file) if host::EXPORTS.contains(&file.as_str()) => {
+                Redirect::to(&host::page_that_saves(&file))
+            }
+            Some(page) => Redirect::to(&page),
+            None => Redirect::to(HOME),
+        }
+    }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Settings {
     #[arg(long, env, default_value_t = 3600, value_parser = value_parser!(u32).range(1..))]
     pub session_idle_secs: u32,
 
-    /// How long before that they are warned
+    /// How long before that they are warned; two thirds of the idle time at most
     #[arg(long, env, default_value_t = 120)]
     pub session_warning_secs: u32,
 

@@ -36,6 +36,10 @@ pub(super) enum Event {
     },
     /// Something happened around the request, such as a fault.
     Note(String),
+    /// A write that this page has no part in has been sent.
+    WrittenElsewhere,
+    /// The event stream has announced that the counter has changed.
+    Announced,
     Sent(Attempt),
     Answered(Reply),
 }
@@ -45,6 +49,8 @@ pub(super) enum Purpose {
     Write,
     /// The tracker asks what became of a key.
     LookUp,
+    /// An experiment reads the counter.
+    Read,
     /// The client renews its access token.
     Refresh,
 }
@@ -86,7 +92,7 @@ impl Reply {
 }
 
 /// One run of an experiment.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Trial {
     /// The experiment's name.
     pub experiment: String,
@@ -94,12 +100,15 @@ pub(super) struct Trial {
     pub before: Option<u64>,
     /// The counter after it, if it could be read.
     pub after: Option<u64>,
+    /// What this run has added. Another tab or device may have added more meanwhile.
+    pub gained: Option<u64>,
     pub verdict: Verdict,
 }
 
 /// How an experiment has turned out.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Verdict {
+    #[default]
     Running,
     AsPromised,
     NotAsPromised,
@@ -146,7 +155,7 @@ impl Action {
                         *place = Some(reply);
                     }
                 }
-                Event::State { .. } | Event::Note(_) => {}
+                _ => {}
             }
         }
         all
@@ -169,6 +178,20 @@ impl Action {
             Event::State { key, state } if key == wanted => Some(*state),
             _ => None,
         })
+    }
+
+    /// Says which write `key` belongs to, as in "write 2", if the tracker has several for this action.
+    pub(super) fn name_of_write(&self, key: &str) -> Option<String> {
+        let mut keys = Vec::new();
+        for step in &self.steps {
+            if let Event::State { key, .. } = &step.event
+                && !keys.contains(&key.as_str())
+            {
+                keys.push(key.as_str());
+            }
+        }
+        let index = keys.iter().position(|own| *own == key)?;
+        (keys.len() > 1).then(|| format!("write\u{a0}{}", index + 1))
     }
 
     /// Whether its latest step is the 401 that makes the client renew its access token.

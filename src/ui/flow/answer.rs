@@ -17,6 +17,8 @@ pub(super) enum Answer {
     /// A look-up has found the server's record in this state.
     Found(RecordState),
     NewToken,
+    /// A read has got its value.
+    Value,
     /// Something other than the API has answered, such as a proxy.
     NotFromApi,
     NoResponse,
@@ -44,6 +46,7 @@ impl Answer {
             (Some(outcome), _, _) => Self::Layer(outcome),
             (None, None, Some(state)) => Self::Found(state),
             _ if purpose == Purpose::Refresh && response.status == 200 => Self::NewToken,
+            _ if purpose == Purpose::Read && response.status == 200 => Self::Value,
             _ => Self::NotFromApi,
         }
     }
@@ -65,6 +68,7 @@ impl Answer {
             Self::Found(RecordState::InFlight) => "in flight",
             Self::Found(RecordState::Completed) => "completed",
             Self::NewToken => "new token",
+            Self::Value => "new count",
             Self::NotFromApi => "not from the API",
             Self::NoResponse => "no response",
             Self::TimedOut => "timed out",
@@ -74,7 +78,7 @@ impl Answer {
 
     pub fn tone(self) -> Tone {
         match self {
-            Self::Layer(LayerOutcome::Ran) | Self::NewToken => Tone::Ok,
+            Self::Layer(LayerOutcome::Ran) | Self::NewToken | Self::Value => Tone::Ok,
             Self::Layer(LayerOutcome::Replayed | LayerOutcome::Waited)
             | Self::Found(RecordState::Completed) => Tone::Accent,
             Self::Layer(LayerOutcome::FailedOpen | LayerOutcome::InProgress)

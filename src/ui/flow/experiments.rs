@@ -17,12 +17,15 @@ pub struct Experiment {
 pub(super) enum Move {
     /// Sends increments straight through the API client, since the tracker would allow none of them.
     Post(Post),
-    /// Hands the tracker an increment that takes its handler this many milliseconds.
+    /// Hands the tracker an increment that takes its handler this many milliseconds. All of one run's are about
+    /// the same thing, so they go out in order.
     Track(u64),
     Note(&'static str),
     Pause(u64),
     Inject(Fault),
     Reconnect,
+    /// Sends an increment that the page takes no notice of, and waits for the event stream to announce it.
+    WriteElsewhere,
     Reload,
     ExpireToken,
     /// Brings the session's end near, and waits until the player has answered the warning.
@@ -52,8 +55,13 @@ const KEYLESS: Move = Move::Post(Post { key: Key::Absent, ..ONE });
 const BRIEF: Move = Move::Post(Post { path: BRIEF_COUNTER, ..ONE });
 
 /// Every experiment, under its heading.
-pub static GROUPS: [(&str, &[Experiment]); 4] =
-    [("Duplicates", DUPLICATES), ("A bad network", NETWORK), ("Keys", KEYS), ("Your sign-in", SIGN_IN)];
+pub static GROUPS: [(&str, &[Experiment]); 5] = [
+    ("Duplicates", DUPLICATES),
+    ("A bad network", NETWORK),
+    ("Live pages", LIVE),
+    ("Keys", KEYS),
+    ("Your sign-in", SIGN_IN),
+];
 
 pub(super) fn named(name: &str) -> Option<&'static Experiment> {
     GROUPS.iter().flat_map(|(_, experiments)| *experiments).find(|experiment| experiment.name == name)
@@ -115,6 +123,22 @@ const NETWORK: &[Experiment] = &[
         ],
     },
     Experiment {
+        name: "order",
+        title: "Make three writes offline",
+        promise: "Each waits for the one before, so they take effect in order, though the first is the slowest.",
+        gain: 3,
+        moves: &[
+            Move::Note("The network goes down"),
+            Move::Inject(Fault::Offline),
+            Move::Track(800),
+            Move::Track(400),
+            Move::Track(0),
+            Move::Pause(2000),
+            Move::Note("The network is back"),
+            Move::Reconnect,
+        ],
+    },
+    Experiment {
         name: "reload",
         title: "Reload in mid-flight",
         promise: "The new page finds the key in storage, and asks before it would send again.",
@@ -122,6 +146,14 @@ const NETWORK: &[Experiment] = &[
         moves: &[Move::Track(MAX_DELAY_MS), Move::Pause(600), Move::Reload],
     },
 ];
+
+const LIVE: &[Experiment] = &[Experiment {
+    name: "elsewhere",
+    title: "Change it from elsewhere",
+    promise: "The tracker knows nothing of the write. The event stream tells the page, which reads again.",
+    gain: 1,
+    moves: &[Move::Note("A stand-in for another device of yours adds 1"), Move::WriteElsewhere],
+}];
 
 const KEYS: &[Experiment] = &[
     Experiment {

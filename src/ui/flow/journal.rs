@@ -55,9 +55,13 @@ pub(super) fn edit(key: &str, edit: &mut dyn FnMut(&mut Action)) {
     change(&mut |actions| actions.iter_mut().filter(|action| action.key == key).for_each(&mut *edit));
 }
 
-pub(super) fn note(key: &str, text: &str) {
-    let step = Step { at: BrowserClock.now_ms(), event: Event::Note(text.to_owned()) };
+pub(super) fn add(key: &str, event: Event) {
+    let step = Step { at: BrowserClock.now_ms(), event };
     edit(key, &mut |action| action.push(step.clone()));
+}
+
+pub(super) fn note(key: &str, text: &str) {
+    add(key, Event::Note(text.to_owned()));
 }
 
 /// Takes in the request log first, so that the change follows everything that happened before it.

@@ -8,9 +8,14 @@ use std::sync::OnceLock;
 use super::faults::FaultyFetch;
 use crate::client::browser::{self, BrowserClock};
 use crate::client::{
-    ApiClient, BoxFuture, Request, Response, Session, Tracker, TrackerOptions, Transport, TransportError,
+    ApiClient, BoxFuture, KeyParams, Record, Request, Response, Session, Tracker, TrackerOptions, Transport,
+    TransportError,
 };
+use crate::protocol::IdempotencyKey;
 use crate::ui::data::request_log;
+
+/// Begins the key of each write that an experiment makes.
+pub(super) const OPERATION: &str = "experiment";
 
 static LAB: OnceLock<Lab> = OnceLock::new();
 
@@ -19,6 +24,19 @@ pub(super) struct Lab {
     pub tracker: Tracker,
     /// The app's own session handler.
     pub session: Session,
+}
+
+impl Lab {
+    pub fn new_key(&self) -> Option<IdempotencyKey> {
+        self.tracker.generate_key(KeyParams { operation: OPERATION, ..KeyParams::default() }).ok()
+    }
+
+    /// The tracked writes of the run that the key `run` names, oldest first.
+    pub fn writes_of(&self, run: &IdempotencyKey) -> Vec<Record> {
+        let mut records = self.tracker.records();
+        records.retain(|record| record.key.as_str().starts_with(run.as_str()));
+        records
+    }
 }
 
 /// Builds the lab. Its tracker starts to recover what an earlier page left unsettled.

@@ -1,8 +1,8 @@
 //! What the Flow page shows and does. `docs/flow.md` is the guide. Only that page imports this module.
 //!
 //! `recorder` sorts the lines of the app's request log into each `action` of the `journal`. `sequence` turns
-//! an action into the rows that `diagram` draws. `trial` runs one of the `experiments` in the `lab`, whose
-//! client and tracker are not the app's.
+//! an action into the rows that `diagram` draws. `trial` runs one of the `experiments` by making its `moves`
+//! in the `lab`, whose client and tracker are not the app's.
 
 mod action;
 mod answer;
@@ -11,6 +11,7 @@ mod experiments;
 mod faults;
 mod journal;
 mod lab;
+mod moves;
 mod recorder;
 mod sequence;
 mod stored;

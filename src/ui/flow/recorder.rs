@@ -3,11 +3,9 @@
 use super::action::{Action, Attempt, Event, Purpose, Reply, Step};
 use super::answer::Answer;
 use crate::api::{Operation, auth};
+use crate::client::Method;
 use crate::protocol::LayerOutcome;
 use crate::ui::data::request_log::{LogEvent, LogLine, ResponseSummary, looked_up_key};
-
-/// A part of a path that is longer than this is an id.
-const LONGEST_WORD: usize = 15;
 
 /// Adds `line` to its action. A tracked write that is new starts an action, and any other stray line is dropped.
 pub(super) fn record(actions: &mut Vec<Action>, LogLine { at, event }: LogLine) -> Option<()> {
@@ -25,7 +23,7 @@ pub(super) fn record(actions: &mut Vec<Action>, LogLine { at, event }: LogLine) 
             (action, Event::State { key, state })
         }
         LogEvent::Sent { id, method, url, key, is_tracked } => {
-            let purpose = purpose_of(&url);
+            let purpose = purpose_of(&method, &url);
             let action = match &key {
                 Some(key) if is_tracked => action_of(actions, key)?,
                 _ => actions.iter_mut().rfind(|action| action.is_running() || action.awaits_refresh())?,
@@ -84,19 +82,21 @@ fn reply(id: String, purpose: Purpose, response: ResponseSummary) -> Reply {
     }
 }
 
-fn purpose_of(url: &str) -> Purpose {
+fn purpose_of(method: &str, url: &str) -> Purpose {
     if url == auth::REFRESH {
         Purpose::Refresh
     } else if looked_up_key(url).is_some() {
         Purpose::LookUp
+    } else if method == Method::GET.as_str() {
+        Purpose::Read
     } else {
         Purpose::Write
     }
 }
 
-/// Ids would fill the diagram.
+/// Shortens each part of the path that has a digit in it. Those are ids, which would fill the diagram.
 fn without_ids(path: &str) -> String {
-    let parts: Vec<_> =
-        path.split('/').map(|part| if part.len() > LONGEST_WORD { "…" } else { part }).collect();
+    let is_id = |part: &str| part.bytes().any(|byte| byte.is_ascii_digit());
+    let parts: Vec<_> = path.split('/').map(|part| if is_id(part) { "…" } else { part }).collect();
     parts.join("/")
 }

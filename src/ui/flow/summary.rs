@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::action::{Action, Purpose, Trial, Verdict};
+use super::action::{Action, Event, Purpose, Trial, Verdict};
 use super::answer::Answer;
 use super::{experiments, trial};
 use crate::client::RequestState;
@@ -38,7 +38,7 @@ pub fn Summary(action: Memo<Action>) -> impl IntoView {
 }
 
 fn result(action: &Action) -> Option<AnyView> {
-    let Trial { experiment, before, after, verdict } = action.trial.as_ref()?;
+    let Trial { experiment, before, after, verdict, .. } = action.trial.as_ref()?;
     let experiment = experiments::named(experiment)?;
     let (tone, verdict) = match verdict {
         Verdict::Running => ("badge", "Running"),
@@ -72,9 +72,15 @@ fn result(action: &Action) -> Option<AnyView> {
 fn what_happened(action: &Action) -> String {
     let exchanges = action.exchanges();
     let mut text = String::new();
-    for (purpose, heading) in
-        [(Purpose::Write, "Writes"), (Purpose::LookUp, "Look-ups"), (Purpose::Refresh, "Refreshes")]
-    {
+    if action.steps.iter().any(|step| step.event == Event::Announced) {
+        text += "The event arrived. ";
+    }
+    for (purpose, heading) in [
+        (Purpose::Write, "Writes"),
+        (Purpose::LookUp, "Look-ups"),
+        (Purpose::Read, "Reads"),
+        (Purpose::Refresh, "Refreshes"),
+    ] {
         let mut tally: Vec<(Option<Answer>, usize)> = Vec::new();
         for (_, reply) in exchanges.iter().filter(|(attempt, _)| attempt.purpose == purpose) {
             let answer = reply.map(|reply| reply.answer);
@@ -90,5 +96,15 @@ fn what_happened(action: &Action) -> String {
             text += &format!("{heading}: {}. ", parts.join(", "));
         }
     }
-    if text.is_empty() { "Nothing was sent.".into() } else { text }
+    if text.is_empty() {
+        text += "The page sent nothing. ";
+    }
+    if let Some(others) = action.trial.as_ref().and_then(gained_by_others).filter(|others| *others > 0) {
+        text += &format!("Meanwhile another tab or device added {others}.");
+    }
+    text
+}
+
+fn gained_by_others(trial: &Trial) -> Option<u64> {
+    trial.after?.checked_sub(trial.before? + trial.gained?)
 }

@@ -47,9 +47,13 @@ pub fn SignIn() -> impl IntoView {
             />
         }
     });
+    let notice = expect_context::<Boot>().sign_in_notice.map(|notice| {
+        view! { <p class="notice" role="status" data-testid=testid::AUTH_NOTICE>{notice}</p> }.into_any()
+    });
 
     view! {
         <Entrance title="Sign in" lead=LEAD>
+            {notice}
             <form class="card stack" method="post" action=auth::LOGIN on:submit=submit>
                 <input type="hidden" name="next" value=next />
                 <Field label="Name" name="name" testid=testid::AUTH_NAME input=Input::OwnName value=name />

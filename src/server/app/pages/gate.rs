@@ -4,10 +4,11 @@ use axum::Extension;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use http::header;
 use http::request::Parts;
+use http::{Uri, header};
 
-use crate::api::{Boot, Viewer};
+use super::visitor;
+use crate::api::{Boot, SIGN_IN, Viewer};
 use crate::client::sign_in_url;
 use crate::server::app::assets;
 use crate::server::features::hosting;
@@ -17,11 +18,10 @@ use crate::server::web::Peer;
 use crate::server::web::cookies::{Cookie, SetCookies};
 use crate::server::web::error;
 use crate::server::web::limits::Cost;
-use crate::server::web::onward::onward;
+use crate::server::web::onward::Onward;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 
-const SIGN_IN: &str = "/";
 const OPEN_TO_ALL: [&str; 2] = [SIGN_IN, "/reset"];
 
 /// Finds the viewer, renewing an expired access token unseen.
@@ -57,42 +57,65 @@ pub(crate) fn unavailable(failure: AppError) -> Response {
     error::respond(failure, |_| ([(header::CONTENT_SECURITY_POLICY, policy)], Html(page)))
 }
 
-async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<Option<SetCookies>> {
+async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<SetCookies> {
     let (caller, token) = match Caller::authenticate(app, &request.headers).await? {
         Some(caller) => (Some(caller), None),
         None => Caller::refresh(app, &request.headers).await?.unzip(),
     };
+    let mut cookies = app.cookies.response(peer);
+    if let Some(token) = token {
+        cookies = cookies.set(Cookie::Access, &token);
+    }
     let boot = match caller {
         Some(caller) => {
             let viewer = Viewer { user_id: caller.id().clone(), session: caller.session_info(app) };
             let league = caller.league.public(peer.is_local);
             request.extensions.insert(caller);
-            Boot { viewer: Some(viewer), league }
+            if app.cookies.read(&request.headers, Cookie::Attempt).is_some() {
+                cookies = cookies.clear(Cookie::Attempt);
+            }
+            Boot { viewer: Some(viewer), league, sign_in_notice: None }
         }
-        None => Boot { viewer: None, league: League::load(&app.store).await?.public(peer.is_local) },
+        None => {
+            let sign_in_notice;
+            (sign_in_notice, cookies) = visitor::receive(app, request, cookies).await?;
+            Boot {
+                viewer: None,
+                league: League::load(&app.store).await?.public(peer.is_local),
+                sign_in_notice,
+            }
+        }
     };
     request.extensions.insert(boot);
-    Ok(token.map(|token| app.cookies.response(peer).set(Cookie::Access, &token)))
+    Ok(cookies)
 }
 
 /// Sends visitors to the sign-in page, and players past it.
 pub(super) async fn redirect(State(app): State<App>, request: Request, next: Next) -> Response {
-    let (uri, signed_in) = (request.uri(), request.extensions().get::<Caller>().is_some());
-    if signed_in && uri.path() == SIGN_IN {
-        let mut query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        onward(query.find(|(name, _)| name == "next").map(|(_, next)| next).as_deref()).into_response()
-    } else if signed_in || OPEN_TO_ALL.contains(&uri.path()) {
-        next.run(request).await
-    } else {
-        let mut sign_in = sign_in_url(SIGN_IN, uri.path_and_query().map_or("", |wanted| wanted.as_str()));
-        let mut query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        // Whoever has the link to the host role has nobody to invite them.
-        if let Some((_, token)) = query.find(|(name, _)| name == "token")
-            && let Ok(Some(code)) = hosting::role::join_code_for_link(&app.store, &token).await
-        {
-            sign_in.push_str("&code=");
-            sign_in.extend(url::form_urlencoded::byte_serialize(code.as_bytes()));
+    let uri = &request.uri().clone();
+    match request.extensions().get::<Caller>().cloned() {
+        Some(caller) if uri.path() == SIGN_IN => {
+            let onward = Onward::of(&app.cookies, request.headers());
+            onward.redirect(caller.id(), parameter(uri, "next").as_deref()).into_response()
         }
-        Redirect::to(&sign_in).into_response()
+        None if !OPEN_TO_ALL.contains(&uri.path()) => to_sign_in(&app, uri).await.into_response(),
+        _ => next.run(request).await,
     }
+}
+
+async fn to_sign_in(app: &App, wanted: &Uri) -> Redirect {
+    let mut sign_in = sign_in_url(SIGN_IN, wanted.path_and_query().map_or("", |wanted| wanted.as_str()));
+    // Whoever has the link to the host role has nobody to invite them.
+    if let Some(token) = parameter(wanted, "token")
+        && let Ok(Some(code)) = hosting::role::join_code_for_link(&app.store, &token).await
+    {
+        sign_in.push_str("&code=");
+        sign_in.extend(url::form_urlencoded::byte_serialize(code.as_bytes()));
+    }
+    Redirect::to(&sign_in)
+}
+
+fn parameter(uri: &Uri, name: &str) -> Option<String> {
+    let mut query = url::form_urlencoded::parse(uri.query()?.as_bytes());
+    query.find(|(own, _)| own == name).map(|(_, value)| value.into_owned())
 }

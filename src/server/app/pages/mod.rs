@@ -2,6 +2,7 @@
 
 mod gate;
 mod in_process;
+mod visitor;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
@@ -45,7 +46,8 @@ fn provide_contexts(api: &Router) {
     // While Leptos lists the routes there is no request, and no page is rendered.
     let request = use_context::<Parts>().unwrap_or_else(|| Request::new(()).into_parts().0);
     let league = League { name: String::new(), needs_join_code: false, takes_players: false, gifts: false };
-    provide_context(request.extensions.get::<Boot>().cloned().unwrap_or(Boot { viewer: None, league }));
+    let no_page = Boot { viewer: None, league, sign_in_notice: None };
+    provide_context(request.extensions.get::<Boot>().cloned().unwrap_or(no_page));
     provide_context(ApiClient::in_process(InProcess { api: api.clone(), page: request }));
 
     if let Some((response, nonce)) = use_context::<ResponseOptions>().zip(leptos::nonce::use_nonce())

@@ -33,5 +33,6 @@ pub(super) async fn delete(
     let own_keys = app.schema.keys().filter(|key| key.goes_with_account).map(|key| key.of(user)).collect();
     app.store.run_after(&app.schema.deletion_steps, &DeleteAccount { user, own_keys }).await?;
     tracing::info!(%user, "account deleted");
-    Ok((app.cookies.response(origin.peer).sign_out(), StatusCode::NO_CONTENT))
+    // The dead refresh token stays in the browser. By it the sign-in page knows to say that the account is gone.
+    Ok((app.cookies.response(origin.peer).tell_tabs_of_logout(&caller.session), StatusCode::NO_CONTENT))
 }

@@ -14,7 +14,7 @@ use crate::server::league::League;
 use crate::server::league::players::Player;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::extract::{Json, is_form, parse_json};
-use crate::server::web::onward::onward;
+use crate::server::web::onward::Onward;
 use crate::server::web::sessions;
 use crate::server::web::state::App;
 
@@ -26,6 +26,7 @@ pub(super) struct Entrance<T> {
     pub fields: T,
     pub origin: Origin,
     form: Option<Form>,
+    onward: Onward,
 }
 
 /// What a refused form gets back, so that only the password has to be typed again.
@@ -50,14 +51,16 @@ impl<T: DeserializeOwned> FromRequest<App> for Entrance<T> {
 
     async fn from_request(mut request: Request, app: &App) -> AppResult<Self> {
         let origin = request.extract_parts_with_state(app).await?;
+        let onward = Onward::of(&app.cookies, request.headers());
         let is_form = is_form(request.headers());
         let body = Bytes::from_request(request, app).await.map_err(|_| ErrorCode::BadRequest)?;
         if !is_form {
-            return Ok(Self { fields: parse_json(&body)?, origin, form: None });
+            return Ok(Self { fields: parse_json(&body)?, origin, form: None, onward });
         }
         let unreadable = |error| ErrorCode::BadRequest.with(format!("The form could not be read: {error}"));
         let fields = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
-        Ok(Self { fields, origin, form: Some(serde_urlencoded::from_bytes(&body).map_err(unreadable)?) })
+        let form = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
+        Ok(Self { fields, origin, form: Some(form), onward })
     }
 }
 
@@ -83,7 +86,7 @@ impl<T: Sync> Entrance<T> {
         let (token, cookies) = sessions::start(app, self.origin.peer, &league, &player, remember).await?;
         let cookies = self.origin.recognise(app, &player.id, cookies).await?;
         Ok(match &self.form {
-            Some(form) => (cookies, onward(form.next.as_deref())).into_response(),
+            Some(form) => (cookies, self.onward.redirect(&player.id, form.next.as_deref())).into_response(),
             None => (cookies, Json(SignedIn { token, user: player.me(league.today()) })).into_response(),
         })
     }

@@ -3,6 +3,7 @@
 mod deletion;
 mod entrance;
 mod passwords;
+mod repeats;
 pub(crate) mod reset;
 mod session;
 mod sign_in;
@@ -21,6 +22,8 @@ keys! {
     RESET_LINK = Key::passing("reset-link:{digest}");
     /// Exists for a browser in which a player has signed in before.
     DEVICE = Key::passing("device:{player}:{digest}");
+    /// Exists for a day after a registration, under the digest that names its attempt.
+    REGISTRATION = Key::passing("registration:{player}:{digest}");
     /// A count of recent wrong guesses.
     FAILURES = Key::passing("failures:{guesser}");
 }

@@ -49,12 +49,18 @@ pub(super) async fn verify(
     Err(ErrorCode::WrongPassword.into())
 }
 
+/// Like [`verify`], but a wrong password is no error.
+pub(super) async fn is_right(app: &App, origin: &Origin, player: &Player, password: &str) -> AppResult<bool> {
+    match verify(app, origin, Some(player), password).await {
+        Ok(()) => Ok(true),
+        Err(AppError::Refused(error)) if error.code == ErrorCode::WrongPassword => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
 /// Like [`verify`] for a signed-in player, whose typing error is no reason for a 401.
 pub(super) async fn confirm(app: &App, origin: &Origin, player: &Player, password: &str) -> AppResult<()> {
-    verify(app, origin, Some(player), password).await.map_err(|error| match error {
-        AppError::Refused(error) if error.code == ErrorCode::WrongPassword => ErrorCode::NotConfirmed.into(),
-        error => error,
-    })
+    if is_right(app, origin, player, password).await? { Ok(()) } else { Err(ErrorCode::NotConfirmed.into()) }
 }
 
 fn matches(password: &str, hash: Option<&str>) -> bool {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::entrance::{Admitted, Entrance};
 use super::throttle::Origin;
-use super::{RESET_LINK, passwords};
+use super::{RESET_LINK, passwords, repeats};
 use crate::api::auth::{PasswordChange, PasswordReset};
 use crate::api::{ErrorCode, UserId};
 use crate::server::league::players::{self, Player};
@@ -46,11 +46,11 @@ pub(crate) async fn make_link(store: &Store, address: &str, player: &Player) -> 
 }
 
 pub(super) async fn use_link(State(app): State<App>, entrance: Entrance<PasswordReset>) -> Response {
-    let admitted = reset(&app, &entrance.fields).await;
+    let admitted = reset(&app, &entrance.origin, &entrance.fields).await;
     entrance.answer(&app, PAGE, admitted).await
 }
 
-async fn reset(app: &App, reset: &PasswordReset) -> AppResult<Admitted> {
+async fn reset(app: &App, origin: &Origin, reset: &PasswordReset) -> AppResult<Admitted> {
     let league = League::load(&app.store).await?;
     let grant: Option<Stored<(UserId, u64)>> =
         app.store.query(&Cmd::get(RESET_LINK.of(secret::digest(&reset.token)))).await?;
@@ -58,8 +58,14 @@ async fn reset(app: &App, reset: &PasswordReset) -> AppResult<Admitted> {
     let _turn = app.limits.admit(&format!("resets of {id}"), Cost::RARE).await?;
     let password = passwords::hash(app, &reset.password).await?;
     let refusal = ErrorCode::LinkExpired;
-    app.store.run(&SetPassword { user: &id, generation, password, refusal, spare: None }).await?;
-    let player = players::load(&app.store, id).await?;
+    let result = app.store.run(&SetPassword { user: &id, generation, password, refusal, spare: None }).await;
+    let player = players::load_all(&app.store, vec![id]).await?.pop();
+    let player = player.filter(|player| !player.deleted).ok_or(refusal)?;
+    if let Err(error) = result
+        && !repeats::is_of_reset(app, origin, &player, generation, &reset.password).await?
+    {
+        return Err(error);
+    }
     if player.banned {
         return Err(ErrorCode::Banned.into());
     }
@@ -72,7 +78,10 @@ pub(super) async fn change_password(
     origin: Origin,
     Json(change): Json<PasswordChange>,
 ) -> AppResult<StatusCode> {
-    passwords::confirm(&app, &origin, &caller.player, &change.current).await?;
+    if !passwords::is_right(&app, &origin, &caller.player, &change.current).await? {
+        let is_repeat = repeats::is_of_password_change(&app, &origin, &caller, &change.password).await?;
+        return if is_repeat { Ok(StatusCode::NO_CONTENT) } else { Err(ErrorCode::NotConfirmed.into()) };
+    }
     let set_password = SetPassword {
         user: caller.id(),
         generation: caller.player.generation,

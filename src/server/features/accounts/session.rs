@@ -35,10 +35,11 @@ pub(super) async fn logout(
 ) -> AppResult<Response> {
     let by_refresh = app.cookies.read(&headers, Cookie::Refresh).map(|token| secret::digest(&token));
     let by_access = Caller::authenticate(&app, &headers).await?.map(|caller| caller.session.clone());
+    let mut cookies = app.cookies.response(peer).sign_out();
     for session in by_refresh.into_iter().chain(by_access) {
         sessions::end(&app, &session).await?;
+        cookies = cookies.tell_tabs_of_logout(&session);
     }
-    let cookies = app.cookies.response(peer).sign_out();
     Ok(if is_form(&headers) {
         (cookies, Redirect::to("/")).into_response()
     } else {

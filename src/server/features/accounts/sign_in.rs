@@ -5,16 +5,16 @@ use axum::response::Response;
 use serde::Serialize;
 
 use super::entrance::{Admitted, Entrance};
-use super::passwords;
 use super::throttle::{Guess, Origin};
+use super::{passwords, repeats};
 use crate::api::auth::{Credentials, Registration};
 use crate::api::{ErrorCode, UserId};
 use crate::server::league::League;
 use crate::server::league::names::{self, Name};
 use crate::server::league::players;
-use crate::server::store::AppResult;
 use crate::server::store::script;
 use crate::server::store::secret;
+use crate::server::store::{AppError, AppResult};
 use crate::server::web::state::App;
 
 /// About what a new account takes in Redis.
@@ -25,11 +25,18 @@ struct Register<'a> {
     user: &'a UserId,
     name: Name,
     password: String,
+    attempt: Option<&'a str>,
 }
-script!(Register<'_> => (), "register.lua", [players::LUA]);
+script!(Register<'_> => (), "register.lua", [players::LUA, super::KEYS]);
 
 pub(super) async fn register(State(app): State<App>, entrance: Entrance<Credentials>) -> Response {
-    let admitted = create_account(&app, &entrance.origin, &entrance.fields).await;
+    let Entrance { origin, fields, .. } = &entrance;
+    let mut admitted = create_account(&app, origin, fields).await;
+    if matches!(admitted, Err(AppError::Refused(_)))
+        && let Some(repeat) = repeats::of_registration(&app, origin, fields).await.transpose()
+    {
+        admitted = repeat;
+    }
     entrance.answer(&app, "/", admitted).await
 }
 
@@ -50,7 +57,7 @@ async fn create_account(app: &App, origin: &Origin, credentials: &Credentials) -
     let _turn = app.limits.turn(&address).await;
     let id = UserId::random();
     let password = passwords::hash(app, &credentials.password).await?;
-    app.store.run(&Register { user: &id, name, password }).await?;
+    app.store.run(&Register { user: &id, name, password, attempt: origin.attempt.as_deref() }).await?;
     tracing::info!(user = %id, "player registered");
     Ok(Admitted { league, player: players::load(&app.store, id).await?, remember: credentials.remember })
 }

@@ -16,6 +16,7 @@ use redis::Cmd;
 
 use super::{DEVICE, FAILURES};
 use crate::api::{ErrorCode, UserId};
+use crate::protocol::header::IDEMPOTENCY_KEY;
 use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::Peer;
@@ -32,6 +33,8 @@ const DEVICE_SECS: u64 = 365 * 24 * 3600;
 pub(super) struct Origin {
     pub peer: Peer,
     device: String,
+    /// Is the same for a request and its repeats: the digest of its key, or else of the sign-in page's cookie.
+    pub attempt: Option<String>,
 }
 
 impl FromRequestParts<App> for Origin {
@@ -42,7 +45,10 @@ impl FromRequestParts<App> for Origin {
         let device =
             device.filter(|token| token.len() == 64 && token.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let peer = *parts.extensions.get::<Peer>().ok_or(ErrorCode::Internal)?;
-        Ok(Self { peer, device: device.unwrap_or_else(secret::token) })
+        let key = parts.headers.get(IDEMPOTENCY_KEY).and_then(|key| key.to_str().ok()).map(str::to_owned);
+        let attempt = key.or_else(|| app.cookies.read(&parts.headers, Cookie::Attempt));
+        let attempt = attempt.map(|attempt| secret::digest(&attempt));
+        Ok(Self { peer, device: device.unwrap_or_else(secret::token), attempt })
     }
 }
 

@@ -28,6 +28,7 @@ end
 return {
   id,
   left,
+  tonumber(idle_secs),
   user,
   redis.call('HGETALL', key(USER, user)),
   redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),

@@ -36,8 +36,9 @@ struct Authenticate {
 }
 script!(Authenticate => Option<FoundSession>, "authenticate.lua", [KEYS, league::keys::KEYS]);
 
-/// The session's id and its milliseconds left; the player's id, record and totals; the league's record and time.
-type FoundSession = (String, u64, UserId, Fields, Totals, Fields, Moment);
+/// The session's id, milliseconds left and idle seconds; the player's id, record and totals; the league's record
+/// and time.
+type FoundSession = (String, u64, u32, UserId, Fields, Totals, Fields, Moment);
 
 /// A signed-in player. As an extractor, it refuses a request that has none.
 #[derive(Clone)]
@@ -53,6 +54,8 @@ pub(crate) struct Authenticated {
     pub today: Date,
     /// The session's id.
     pub session: String,
+    /// How long before the session's end a page warns.
+    pub warning_secs: u32,
     expires_in: u64,
 }
 
@@ -92,7 +95,9 @@ impl Caller {
             active: !headers.contains_key(BACKGROUND),
         };
         let found = app.store.run(&authenticate).await?;
-        let Some((session, left_ms, id, user, totals, league, Moment(now))) = found else { return Ok(None) };
+        let Some((session, left_ms, idle_secs, id, user, totals, league, Moment(now))) = found else {
+            return Ok(None);
+        };
         let league = League::from_fields(&league, now)?;
         Ok(Some(Self(Arc::new(Authenticated {
             player: Player::from_fields(id, &user, totals)?,
@@ -100,6 +105,8 @@ impl Caller {
             today: league.today(),
             league,
             session,
+            // A warning as long as the idle time would come back the moment that it was closed.
+            warning_secs: app.settings.session_warning_secs.min(idle_secs - idle_secs.div_ceil(3)),
             expires_in: left_ms / 1000,
         }))))
     }
@@ -117,7 +124,7 @@ impl Caller {
         SessionInfo {
             id: self.session.clone(),
             expires_in: self.expires_in,
-            warning_secs: app.settings.session_warning_secs.into(),
+            warning_secs: self.warning_secs.into(),
             ended_cookie: app.cookies.name(Cookie::Ended),
         }
     }

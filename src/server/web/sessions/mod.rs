@@ -53,7 +53,9 @@ pub(crate) async fn start(
     remember: bool,
 ) -> AppResult<(String, SetCookies)> {
     app.limits.keep(&format!("sign-ins of {}", player.id), SIGN_IN_BYTES)?;
-    let (access, refresh) = (secret::token(), secret::token());
+    let access = secret::token();
+    // The player's id grants nothing. It lets a page tell whose sign-in this was, once Redis has forgotten it.
+    let refresh = format!("{}.{}", player.id, secret::token());
     let session = StartSession {
         session: secret::digest(&refresh),
         user: &player.id,
@@ -71,6 +73,12 @@ pub(crate) async fn start(
         cookies.set(Cookie::Refresh, &refresh)
     };
     Ok((access, cookies))
+}
+
+/// The player whom a refresh token was made for. Nothing vouches for this, so it may only choose a page's words.
+pub(crate) fn claimed_player(refresh_token: &str) -> Option<UserId> {
+    let (player, _) = refresh_token.split_once('.')?;
+    player.to_owned().try_into().ok()
 }
 
 pub(crate) async fn end(app: &App, session: &str) -> AppResult<()> {

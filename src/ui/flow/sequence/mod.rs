@@ -73,15 +73,26 @@ pub(super) fn rows(action: &Action) -> Vec<Row> {
     for run in action.steps.chunk_by(is_alike) {
         let at = Some(run[0].at.saturating_sub(action.steps[0].at));
         match &run[0].event {
-            Event::State { state, .. } => {
+            Event::State { key, state } => {
                 if matches!(state, RequestState::Unknown | RequestState::Completed) && !has_left {
                     has_left = true;
                     sequence.rows.push(note("Sent by another tab, or on an earlier visit"));
                 }
                 let mark = Row::new(Shape::Mark, Lane::Tracker, Lane::Tracker, state.name());
-                sequence.rows.push(Row { tone: (*state).into(), at, ..mark });
+                let detail = action.name_of_write(key).unwrap_or_default();
+                sequence.rows.push(Row { detail, tone: (*state).into(), at, ..mark });
             }
             Event::Note(text) => sequence.rows.push(note(text)),
+            Event::WrittenElsewhere => {
+                let write = Row::new(Shape::Call, Lane::Edge, Lane::Handler, "a write from elsewhere");
+                sequence.rows.push(Row { at, ..write });
+            }
+            Event::Announced => {
+                let event = Row::new(Shape::Return, Lane::Redis, Lane::Client, "event: counter");
+                let detail = "it names what changed, and carries no data".into();
+                sequence.rows.push(Row::new(Shape::Return, Lane::Handler, Lane::Redis, "publish"));
+                sequence.rows.push(Row { detail, tone: Tone::Accent, at, ..event });
+            }
             Event::Sent(attempt) => {
                 has_left = true;
                 let reply = sent.nth(run.len() - 1).and_then(|(_, reply)| *reply);
@@ -149,9 +160,14 @@ impl Sequence<'_> {
         let from = if attempt.is_tracked && !is_replay { Lane::Tracker } else { Lane::Client };
         let stops_short =
             attempt.purpose == Purpose::Refresh || reply.is_some_and(|reply| !reply.has_met_layer());
-        let to = if stops_short { Lane::Edge } else { Lane::Layer };
+        let to = match attempt.purpose {
+            Purpose::Read => Lane::Handler,
+            _ if stops_short => Lane::Edge,
+            _ => Lane::Layer,
+        };
+        let write = attempt.key.as_ref().and_then(|key| self.action.name_of_write(key));
         let detail = match copies {
-            1 => format!("request {}", attempt.id.get(..8).unwrap_or(&attempt.id)),
+            1 => write.unwrap_or_else(|| format!("request {}", attempt.id.get(..8).unwrap_or(&attempt.id))),
             _ => String::new(),
         };
         self.asked = self.rows.len();
@@ -189,7 +205,11 @@ impl Sequence<'_> {
         };
         self.rows.extend(inside.into_iter().map(|row| Row { copies, ..row }));
 
-        let from = if reply.has_met_layer() { Lane::Layer } else { Lane::Edge };
+        let from = match answer {
+            Answer::Value => Lane::Handler,
+            _ if reply.has_met_layer() => Lane::Layer,
+            _ => Lane::Edge,
+        };
         let to = if attempt.is_tracked && !answer.is_token_expired() { Lane::Tracker } else { Lane::Client };
         let label = match reply.status {
             Some(status) => format!("{status} {}", answer.label()),

@@ -7,6 +7,8 @@ mod players;
 mod settings;
 
 use leptos::prelude::*;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::use_navigate;
 
 use crate::api::auth::{self, HostToken};
 use crate::api::host::{self, LEDGER_CSV, STANDINGS_CSV};
@@ -71,8 +73,20 @@ fn NotHost(token: String) -> impl IntoView {
     .into_any()
 }
 
+/// The links have no `download` attribute. With one, a browser whose sign-in has expired would save the sign-in
+/// page instead of showing it.
 #[component]
 fn Exports() -> impl IntoView {
+    // A host who had to sign in on the way to a file arrives here with its address.
+    let (wanted, navigate) = (use_param("save"), use_navigate());
+    Effect::new(move || {
+        let file = wanted.get();
+        if host::EXPORTS.contains(&file.as_str()) {
+            navigate(PATH, NavigateOptions { replace: true, ..NavigateOptions::default() });
+            // The router changes the address a moment later, which would cancel a download that had begun.
+            request_animation_frame(move || _ = location().assign(&file));
+        }
+    });
     view! {
         <section class="card row spread">
             <div class="stack tight">
@@ -80,8 +94,8 @@ fn Exports() -> impl IntoView {
                 <p class="small muted">"CSV files, for any spreadsheet."</p>
             </div>
             <div class="row">
-                <a class="button" href=STANDINGS_CSV download data-testid=testid::HOST_STANDINGS>"Standings"</a>
-                <a class="button" href=LEDGER_CSV download data-testid=testid::HOST_LEDGER>"Whole ledger"</a>
+                <a class="button" href=STANDINGS_CSV rel="external" data-testid=testid::HOST_STANDINGS>"Standings"</a>
+                <a class="button" href=LEDGER_CSV rel="external" data-testid=testid::HOST_LEDGER>"Whole ledger"</a>
             </div>
         </section>
     }
