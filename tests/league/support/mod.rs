@@ -17,7 +17,7 @@ pub use call::{Call, Reply};
 pub use futures_util::future::join_all;
 pub use player::{PASSWORD, Player};
 pub use proxy::Proxy;
-pub use redis_server::Redis;
+pub use redis_server::{Redis, free_port};
 pub use serde_json::{Value, json};
 
 /// The `redis.conf` of a Redis that loses nothing when it is killed.
