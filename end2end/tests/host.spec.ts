@@ -36,6 +36,13 @@ test("the printed link makes one host, and being first does not", async ({ page,
   await expect(first.page.getByTestId("auth-status")).toHaveText("This link has expired or was already used.");
 });
 
+test("the host sees how old the newest backup is", { tag: "@phone" }, async ({ host: { page } }) => {
+  await expect(async () => {
+    await visit(page, "/host");
+    await expect(page.getByTestId("host-backups")).toContainText("The newest daily backup was made", { timeout: 500 });
+  }).toPass();
+});
+
 test("the league's name, time zone and gifts can be changed", { tag: "@phone" }, async ({ host: { page } }) => {
   await visit(page, "/host");
   await page.getByTestId("host-time-zone").selectOption("America/New York");

@@ -44,6 +44,19 @@ pub struct HostedLeague {
     pub qr_code: QrCode,
     /// The names that [`LeagueSettings::time_zone`] can take.
     pub time_zones: Vec<String>,
+    /// How safe its data is.
+    pub storage: Storage,
+}
+
+/// The backups and the disk of the instance that answered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Storage {
+    /// A sentence about the newest daily backup.
+    pub backup: String,
+    /// When that was made, in RFC 3339.
+    pub backed_up_at: Option<String>,
+    /// What is wrong, or was in the last week. Empty if all is well.
+    pub troubles: Vec<String>,
 }
 
 /// A QR code, without its white margin.

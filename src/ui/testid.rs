@@ -165,6 +165,7 @@ testids! {
     HOST_TIME_ZONE "host-time-zone",
     HOST_GIFTS "host-gifts",
     HOST_SAVE "host-save",
+    HOST_BACKUPS "host-backups",
     HOST_SEARCH "host-search",
     HOST_SEARCH_SUBMIT "host-search-submit",
     HOST_PLAYER "host-player",

@@ -5,6 +5,7 @@ mod support;
 mod access;
 mod accounts;
 mod backups;
+mod durability;
 mod formats;
 mod friends;
 mod gifts;

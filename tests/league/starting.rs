@@ -3,7 +3,6 @@
 use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -14,19 +13,6 @@ async fn with_private_redis() -> TestApp {
     TestApp::with().private_redis("data").start().await
 }
 
-async fn redis_pid(app: &TestApp) -> String {
-    app.query::<redis::InfoDict>(&["INFO", "server"]).await.get("process_id").unwrap()
-}
-
-fn signal(pid: &str, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
-}
-
-/// A private Redis holds this lock for as long as it runs.
-fn redis_is_running(app: &TestApp) -> bool {
-    fs::File::open(app.data_dir().join("redis.log")).unwrap().try_lock().is_err()
-}
-
 #[tokio::test]
 async fn an_account_and_its_balance_survive_kill_9() {
     let mut app = with_private_redis().await;
@@ -34,7 +20,7 @@ async fn an_account_and_its_balance_survive_kill_9() {
     ada.earn_points().await;
 
     app.kill(0);
-    until("the orphaned Redis has stopped", async || !redis_is_running(&app)).await;
+    until("the orphaned Redis has stopped", async || !app.private_redis_is_running()).await;
     app.launch(0).await;
 
     assert_eq!(ada.balance().await, 10);
@@ -46,7 +32,7 @@ async fn a_start_waits_for_a_leftover_redis() {
     let mut app = with_private_redis().await;
     let ada = app.player("Ada").await;
     ada.earn_points().await;
-    let leftover = redis_pid(&app).await;
+    let leftover = app.redis_pid().await;
     // Redis finishes the script before it heeds the signal that it gets when the app dies.
     let busy = "local start = redis.call('TIME')[1] while redis.call('TIME')[1] - start < 2 do end";
     let socket = std::os::unix::net::UnixStream::connect(app.data_dir().join("redis.sock")).unwrap();
@@ -55,7 +41,7 @@ async fn a_start_waits_for_a_leftover_redis() {
     app.kill(0);
     app.launch(0).await;
 
-    assert_ne!(redis_pid(&app).await, leftover);
+    assert_ne!(app.redis_pid().await, leftover);
     assert_eq!(ada.balance().await, 10);
 }
 
@@ -73,7 +59,7 @@ async fn the_private_redis_is_restarted_even_with_a_cut_off_last_write() {
         let files =
             fs::read_dir(app.data_dir().join("appendonlydir")).unwrap().map(|file| file.unwrap().path());
         let log = files.filter(|path| path.to_string_lossy().ends_with(".incr.aof")).max().unwrap();
-        let pid = redis_pid(&app).await;
+        let pid = app.redis_pid().await;
         signal(&pid, "STOP");
         fs::write(&log, [fs::read(&log).unwrap(), tail.into()].concat()).unwrap();
         signal(&pid, "KILL");
@@ -106,7 +92,7 @@ async fn a_shutdown_finishes_the_request_in_progress_and_stops_redis() {
 
     assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
     app.stop(0).await.ok();
-    assert!(!redis_is_running(&app));
+    assert!(!app.private_redis_is_running());
     app.launch(0).await;
     assert_eq!(ada.balance().await, 5);
 }

@@ -12,7 +12,7 @@ use crate::server::features::hosting;
 use crate::server::league::check::check;
 use crate::server::league::opening;
 use crate::server::league::players::{self, Player};
-use crate::server::store::{Attached, DataSettings, IfInUse, Store};
+use crate::server::store::{Attached, DataSettings, Purpose, Store};
 use crate::server::web::address;
 use crate::server::web::settings::Settings;
 
@@ -49,11 +49,13 @@ enum Command {
         /// The file to write
         file: PathBuf,
     },
-    /// Bring a backup back, into a league that has no players
+    /// Bring a backup back, into a league that has no players or is damaged
     Restore {
         /// The file to read
         file: PathBuf,
     },
+    /// After a loss of data, go on from what is left or from the newest daily backup, whichever has more
+    Recover,
 }
 
 /// Does what the process's arguments ask for.
@@ -72,16 +74,34 @@ pub async fn run() -> ExitCode {
 
 impl Command {
     async fn run(self, data: &DataSettings, settings: &Settings) -> anyhow::Result<()> {
-        let redis = Attached::new(data, IfInUse::Share).await?;
-        let result = self.run_on(&redis.store, data, settings).await;
+        let purpose = match &self {
+            Self::Restore { file } => {
+                // All of the file is read once first, so that a damaged one changes nothing.
+                opening::verify(file)?;
+                Purpose::Restore
+            }
+            Self::Recover => Purpose::Recover,
+            _ => Purpose::Command,
+        };
+        let redis = Attached::new(data, purpose).await?;
+        let result = self.run_on(&redis, data, settings).await;
+        let damaged_log = redis.repair().and_then(|repair| repair.kept_in);
         redis.detach().await;
         println!("{}", result?);
+        if let Some(folder) = damaged_log {
+            println!("The damaged log is kept in {}.", folder.display());
+        }
         Ok(())
     }
 
-    async fn run_on(self, store: &Store, data: &DataSettings, settings: &Settings) -> anyhow::Result<String> {
-        let schema = features::schema();
-        if !matches!(self, Self::Backup { .. } | Self::Restore { .. }) {
+    async fn run_on(
+        self,
+        redis: &Attached,
+        data: &DataSettings,
+        settings: &Settings,
+    ) -> anyhow::Result<String> {
+        let (store, schema) = (&redis.store, features::schema());
+        if !matches!(self, Self::Backup { .. } | Self::Restore { .. } | Self::Recover) {
             opening::open(store, &schema, data).await?;
         }
         match self {
@@ -104,11 +124,13 @@ impl Command {
                 Ok(format!("All is in order: {}.", report.summary))
             }
             Self::Backup { file } => {
-                Ok(format!("Saved {} to {}.", opening::back_up(store, &schema, &file).await?, file.display()))
+                let summary = opening::back_up(store, &schema, data, &file).await?;
+                Ok(format!("Saved {summary} to {}.", file.display()))
             }
             Self::Restore { file } => {
                 Ok(format!("Restored {}.", opening::restore(store, &schema, &file).await?))
             }
+            Self::Recover => opening::recover(store, &schema, data, redis.repair().is_some()).await,
         }
     }
 }

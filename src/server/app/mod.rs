@@ -9,5 +9,6 @@ mod pages;
 mod routes;
 mod serve;
 mod telemetry;
+mod upkeep;
 
 pub use cli::run;

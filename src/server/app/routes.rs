@@ -2,7 +2,7 @@
 
 use axum::Router;
 use axum::extract::State;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 
@@ -13,11 +13,11 @@ use crate::api::{self, ErrorCode};
 use crate::dedup::Refusal;
 use crate::protocol::InvalidKey;
 use crate::server::league::League;
-use crate::server::store::{AppError, AppResult};
+use crate::server::store::{AppError, AppResult, inspect};
 use crate::server::web::limits::Cost;
 use crate::server::web::sessions::{Caller, charge_storage, require_caller};
 use crate::server::web::state::App;
-use crate::server::web::{Access, Route, guards};
+use crate::server::web::{Access, Route, download, guards};
 
 pub(super) fn router(app: &App) -> anyhow::Result<Router> {
     let (api, links) = mount_features(app);
@@ -55,6 +55,7 @@ fn mount_features(app: &App) -> (Router, Router) {
         .route(api::REQUEST, dedup.look_up().route_layer(signed_in))
         .method_not_allowed_fallback(async || AppError::from(ErrorCode::MethodNotAllowed))
         .route("/api/{*unknown}", any(async || AppError::from(ErrorCode::NotFound)));
+    let links = links.route_layer(from_fn(download::state_length_for_proxies));
     (api.with_state(app.clone()), links.with_state(app.clone()))
 }
 
@@ -68,5 +69,6 @@ fn refuse(refusal: Refusal) -> Response {
 /// The dedup Redis is not asked: without it, the league still serves and still pays once.
 async fn ready(State(app): State<App>) -> AppResult<&'static str> {
     League::load(&app.store).await?;
+    inspect::check_writable(&app.store).await?;
     Ok("ok")
 }

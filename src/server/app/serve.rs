@@ -8,12 +8,12 @@ use redis::Cmd;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{features, listener, routes, telemetry};
+use super::{features, listener, routes, telemetry, upkeep};
 use crate::dedup::{Dedup, Options};
 use crate::server::features::hosting;
 use crate::server::league::keys::ADDRESS;
 use crate::server::league::{League, opening};
-use crate::server::store::{Attached, DataSettings, IfInUse, secret};
+use crate::server::store::{Attached, DataSettings, Purpose, secret};
 use crate::server::web::address;
 use crate::server::web::cookies::Cookies;
 use crate::server::web::limits::Limits;
@@ -23,14 +23,13 @@ use crate::server::web::state::{App, Shared};
 pub(crate) async fn serve(data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
     // The usual soft limit, 256 or 1,024, is less than a large league's connections.
     let _ = rlimit::increase_nofile_limit(1 << 16);
-    let redis =
-        Attached::new(data, if settings.share_port { IfInUse::Share } else { IfInUse::Refuse }).await?;
-    let served = serve_with(&redis, data, settings).await;
+    let mut redis = Attached::new(data, Purpose::Serve { share: settings.share_port }).await?;
+    let served = serve_with(&mut redis, data, settings).await;
     redis.detach().await;
     served
 }
 
-async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
+async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
     let listener =
         listener::bind(SocketAddr::new(settings.bind, settings.port), settings.share_port, "--port")?;
     let metrics = settings.metrics_port.map(|port| SocketAddr::new(settings.metrics_bind, port));
@@ -40,6 +39,7 @@ async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -
 
     let dedup_url = settings.dedup_redis_url.as_ref().filter(|url| !url.is_empty()).unwrap_or(&redis.url);
     let app: App = Arc::new(Shared {
+        data: data.clone(),
         store: redis.store.clone(),
         dedup: Dedup::with_options(dedup_url, Options::default().strict_keys())
             .context("DEDUP_REDIS_URL is not valid")?,
@@ -65,14 +65,19 @@ async fn serve_with(redis: &Attached, data: &DataSettings, settings: Settings) -
         true => Some(None),
         false => app.limits.connections.open(address).map(Some),
     };
+    let upkeep = upkeep::start(&app);
+    let mut outcome = Ok(());
     listener::serve(listener, router, admit, async {
         tokio::select! {
             _ = interrupt.recv() => (),
             _ = terminate.recv() => (),
+            failure = redis.failure(data) => outcome = Err(failure),
         }
         tracing::info!("shutting down");
     })
     .await;
+    drop(upkeep);
+    outcome?;
     if let Err(error) = app.dedup.drain(listener::GRACE).await {
         tracing::warn!(%error, "stopping with dedup work left");
     }

@@ -9,7 +9,7 @@ use super::calendar::Calendar;
 use crate::api::auth::Registration;
 use crate::api::{self, ErrorCode};
 use crate::server::store::migration::FORMAT;
-use crate::server::store::{AppResult, Fields, Moment, Store, script};
+use crate::server::store::{AppError, AppResult, Fields, Moment, ROLLED_BACK, Store, script};
 
 #[derive(Serialize)]
 struct ReadLeague {}
@@ -41,6 +41,12 @@ pub(crate) struct League {
 impl League {
     /// Reads the record. The league is unavailable if it is missing, closed, or in another release's format.
     pub fn from_fields(fields: &Fields, now: Timestamp) -> AppResult<Self> {
+        if fields.is_empty() {
+            return Err(lost("it has come back without the league"));
+        }
+        if fields.flag(ROLLED_BACK)? {
+            return Err(lost("it has come back with an older league than was served"));
+        }
         let is_closed = fields.flag("restoring")? || fields.0.contains_key("migration");
         if is_closed || fields.optional("format")? != Some(FORMAT) {
             return Err(ErrorCode::Unavailable.into());
@@ -64,7 +70,7 @@ impl League {
 
     /// Never creates a league: only `opening` does that, at start-up.
     pub async fn load(store: &Store) -> AppResult<Self> {
-        let (fields, Moment(now)) = store.run(&ReadLeague {}).await?;
+        let (fields, Moment(now)) = store.run_unmarked(&ReadLeague {}).await?;
         Self::from_fields(&fields, now)
     }
 
@@ -85,4 +91,11 @@ impl League {
             gifts: self.gifts,
         }
     }
+}
+
+/// A 503, whose cause goes to the log.
+fn lost(how: &str) -> AppError {
+    let message =
+        format!("{how}. Give it back its data, or run `solveonce recover` with this app's settings");
+    AppError::Unavailable(std::io::Error::other(message).into())
 }

@@ -14,6 +14,10 @@ use redis::{
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
+use super::guard::Guard;
+use super::health::Health;
+use super::high_water::HighWaterMark;
+
 /// How long a command may take before the request is answered with 503.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long connecting may take, and so how long each later request waits for a frozen server.
@@ -27,6 +31,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 pub(crate) struct Store {
     client: Arc<Client>,
     connection: Arc<Mutex<Option<Arc<Connection>>>>,
+    guard: Arc<Guard>,
+    /// Whether this handle's commands raise the high-water mark, if one is kept.
+    is_marking: bool,
 }
 
 struct Connection {
@@ -36,8 +43,32 @@ struct Connection {
 
 impl Store {
     pub fn new(url: &str) -> RedisResult<Self> {
+        Self::guarded(url, Guard::default())
+    }
+
+    pub(super) fn guarded(url: &str, guard: Guard) -> RedisResult<Self> {
         let info = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
-        Ok(Self { client: Arc::new(Client::open(info)?), connection: Arc::default() })
+        let client = Arc::new(Client::open(info)?);
+        Ok(Self { client, connection: Arc::default(), guard: Arc::new(guard), is_marking: false })
+    }
+
+    pub fn health(&self) -> &Health {
+        &self.guard.health
+    }
+
+    /// The name under which it signs in to Redis.
+    pub(super) fn user(&self) -> &str {
+        self.client.get_connection_info().redis_settings().username().unwrap_or("default")
+    }
+
+    /// From now on, closes the league if Redis comes back with a lower value for any of `counts`.
+    pub async fn keep_high_water_mark(&self, counts: Vec<Cmd>) -> RedisResult<()> {
+        self.guard.high_water.get_or_init(|| HighWaterMark::new(counts));
+        self.marking().query(&redis::cmd("PING")).await
+    }
+
+    pub(super) fn marking(&self) -> Self {
+        Self { is_marking: true, ..self.clone() }
     }
 
     pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> RedisResult<T> {
@@ -68,12 +99,15 @@ impl Store {
     where
         F: Future<Output = RedisResult<T>>,
     {
+        self.guard.before_command()?;
         let timed_out = |elapsed| Err(io::Error::from(elapsed).into());
         let connection = timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(io::Error::from)??;
         let result =
             timeout(COMMAND_TIMEOUT, request(connection.shared.clone())).await.unwrap_or_else(timed_out);
         if result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY")) {
             connection.broken.store(true, Ordering::Relaxed);
+        } else {
+            self.guard.after_reply()?;
         }
         result
     }
@@ -84,15 +118,23 @@ impl Store {
             return Ok(connection.clone());
         }
         let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-        let shared = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        let mut shared = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        if let Some(mark) = self.guard.high_water.get() {
+            mark.compare(&mut shared).await?;
+        }
         Ok(current.insert(Arc::new(Connection { shared, broken: AtomicBool::new(false) })).clone())
     }
 }
 
 impl ConnectionLike for Store {
     fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
+        let mark = self.guard.high_water.get().filter(|_| self.is_marking);
         Box::pin(self.send(move |mut connection| async move {
-            connection.req_packed_command(command).await?.extract_error()
+            let reply = match mark {
+                Some(mark) => mark.send(&mut connection, command).await?,
+                None => connection.req_packed_command(command).await?,
+            };
+            reply.extract_error()
         }))
     }
 

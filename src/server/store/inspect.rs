@@ -1,7 +1,7 @@
 //! Finding out, without a write, whether a Redis and its data are fit for use.
 
-use anyhow::{Context, bail, ensure};
-use redis::{Cmd, InfoDict};
+use anyhow::{anyhow, bail, ensure};
+use redis::{Cmd, InfoDict, RedisError, RedisResult};
 
 use super::migration::check_format;
 use super::own_keys::LEAGUE;
@@ -9,7 +9,7 @@ use super::{Fields, Store};
 
 /// Returns the league's record, which is empty if Redis holds no league.
 pub(crate) async fn inspect(store: &Store) -> anyhow::Result<Fields> {
-    let info: InfoDict = store.query(&redis::cmd("INFO")).await.context("cannot reach Redis")?;
+    let info: InfoDict = store.query(&redis::cmd("INFO")).await.map_err(|error| explain(error, store))?;
     let setting = |name: &str| info.get::<String>(name).unwrap_or_default();
 
     let version = setting("redis_version");
@@ -36,4 +36,27 @@ pub(crate) async fn inspect(store: &Store) -> anyhow::Result<Fields> {
         );
     }
     Ok(league)
+}
+
+fn explain(error: RedisError, store: &Store) -> anyhow::Error {
+    match error.code() {
+        Some("NOPERM") => anyhow!(
+            "Redis does not let this user run INFO, which shows whether it is fit to hold a league. \
+             As its administrator, run `ACL SETUSER {} +info`",
+            store.user()
+        ),
+        Some("NOAUTH") => {
+            anyhow!("Redis needs a password: put it in REDIS_URL, as in redis://:PASSWORD@HOST")
+        }
+        Some(_) if error.to_string().contains("unknown command") => {
+            anyhow!("Redis refuses INFO, which shows whether it is fit to hold a league: {error}")
+        }
+        _ => anyhow!("cannot reach Redis: {error}"),
+    }
+}
+
+/// Fails if Redis would refuse a write: because it is full, is a replica, or cannot write to its disk.
+pub(crate) async fn check_writable(store: &Store) -> RedisResult<()> {
+    // Redis takes a script with this first line for one that writes, and refuses it before it runs.
+    store.query(redis::cmd("EVAL").arg("#!lua\nreturn 1").arg(0)).await
 }

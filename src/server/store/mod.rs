@@ -3,8 +3,12 @@
 mod attach;
 pub(crate) mod backup;
 mod connection;
+mod daily;
 mod error;
 mod fields;
+mod guard;
+mod health;
+mod high_water;
 pub(crate) mod indexes;
 pub(crate) mod inspect;
 mod key;
@@ -18,11 +22,14 @@ pub(crate) mod secret;
 mod settings;
 mod values;
 
-pub(crate) use attach::{Attached, IfInUse};
+pub(crate) use attach::Attached;
 pub(crate) use connection::Store;
+pub(crate) use daily::DailyBackups;
 pub(crate) use error::{AppError, AppResult};
 pub(crate) use fields::Fields;
+pub(crate) use high_water::ROLLED_BACK;
 pub(crate) use key::{IndexEntry, Key, Keys, RecordField, Role, Shape, keys};
+pub(crate) use private::{Purpose, create_private_folder, free_space};
 pub(crate) use schema::Schema;
 pub(crate) use script::{Lua, Program, Script, script};
 pub(crate) use settings::DataSettings;

@@ -118,12 +118,21 @@ impl Store {
         self.run_after(&[], script).await
     }
 
+    /// Like [`Self::run`], for a frequent script that writes no record, and so cannot raise the high-water mark.
+    pub async fn run_unmarked<S: Script>(&self, script: &S) -> AppResult<S::Reply> {
+        self.clone().invoke(&[], script).await
+    }
+
     /// Runs `steps` and then `script`, all in one atomic step. A script always has the same steps.
     pub async fn run_after<S: Script>(&self, steps: &[&'static Lua], script: &S) -> AppResult<S::Reply> {
+        self.marking().invoke(steps, script).await
+    }
+
+    async fn invoke<S: Script>(mut self, steps: &[&'static Lua], script: &S) -> AppResult<S::Reply> {
         let (program, arguments) = (S::program(), serde_json::to_string(script)?);
         let assembled = program.assembled.get_or_init(|| program.assemble(steps, &arguments));
         let assembled = assembled.as_ref().map_err(|error| anyhow!("{error}"))?;
-        Ok(assembled.arg(arguments).invoke_async(&mut self.clone()).await?)
+        Ok(assembled.arg(arguments).invoke_async(&mut self).await?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 pub(crate) mod cookies;
+pub(crate) mod download;
 pub(crate) mod error;
 pub(crate) mod extract;
 mod feature;

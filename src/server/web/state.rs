@@ -7,12 +7,13 @@ use super::limits::Limits;
 use super::settings::Settings;
 use super::workers::Workers;
 use crate::dedup::Dedup;
-use crate::server::store::{Schema, Store};
+use crate::server::store::{DataSettings, Schema, Store};
 
 pub(crate) type App = Arc<Shared>;
 
 pub(crate) struct Shared {
     pub settings: Settings,
+    pub data: DataSettings,
     pub store: Store,
     pub schema: Schema,
     pub dedup: Dedup,

@@ -148,6 +148,11 @@ impl TestApp {
     /// Asks an instance to stop, and waits until it has.
     pub async fn stop(&mut self, instance: usize) -> Ran {
         self.signal(instance, "TERM");
+        self.ended(instance).await
+    }
+
+    /// Waits until an instance has ended.
+    pub async fn ended(&mut self, instance: usize) -> Ran {
         self.addresses.lock().unwrap()[instance] = None;
         self.instances[instance].take().unwrap().finished().await
     }
@@ -183,6 +188,15 @@ impl TestApp {
     /// The league's Redis, unless the app runs its own.
     pub fn redis(&mut self) -> &mut Redis {
         self.redis.as_mut().unwrap()
+    }
+
+    pub async fn redis_pid(&self) -> String {
+        self.query::<redis::InfoDict>(&["INFO", "server"]).await.get("process_id").unwrap()
+    }
+
+    /// A private Redis holds this lock for as long as it runs.
+    pub fn private_redis_is_running(&self) -> bool {
+        std::fs::File::open(self.data_dir.join("redis.log")).unwrap().try_lock().is_err()
     }
 
     pub(super) fn redis_url(&self) -> String {

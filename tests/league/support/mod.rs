@@ -12,10 +12,11 @@ mod twice;
 
 use std::time::{Duration, Instant};
 
-pub use app::TestApp;
+pub use app::{Setup, TestApp};
 pub use call::{Call, Reply};
 pub use futures_util::future::join_all;
 pub use player::{PASSWORD, Player};
+pub use process::signal;
 pub use proxy::Proxy;
 pub use redis_server::{Redis, free_port};
 pub use serde_json::{Value, json};

@@ -104,3 +104,8 @@ impl Ran {
         assert!(self.stderr.lines().count() == 1 && self.stderr.contains(words), "{words:?} in {self:?}");
     }
 }
+
+/// Sends a signal, such as `KILL`, to a process that the app has started.
+pub fn signal(pid: &str, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
+}

@@ -58,6 +58,7 @@ pub(super) async fn show(
         qr_code: qr_code(&invitation)?,
         invitation,
         time_zones: Calendar::names(),
+        storage: super::storage::describe(&app),
     }))
 }
 

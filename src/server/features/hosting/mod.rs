@@ -5,6 +5,7 @@ mod exports;
 mod league;
 mod players;
 pub(crate) mod role;
+mod storage;
 
 use std::time::Duration;
 

@@ -1,7 +1,8 @@
--- Closes the league for a restore, if it has no players or a restore has closed it already.
+-- Closes the league for a restore, if it has no players or is closed already.
 -- Returns whether it is closed.
 
-if redis.call('EXISTS', NAMES, LEDGER) > 0 and not redis.call('HGET', LEAGUE, 'restoring') then
+local closed = redis.call('HGET', LEAGUE, 'restoring') or redis.call('HGET', LEAGUE, 'rolled_back')
+if redis.call('EXISTS', NAMES, LEDGER) > 0 and not closed then
   return 0
 end
 -- The id stays, since a running instance has named its cookies after it.

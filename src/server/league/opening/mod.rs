@@ -1,20 +1,22 @@
 //! Getting a league ready for use: creating it, migrating it, or restoring it from a backup.
 
 mod migrate;
+mod recover;
 mod restore;
 
 use std::path::Path;
 
-use anyhow::ensure;
-pub(crate) use restore::restore;
+use anyhow::{Context, bail, ensure};
+pub(crate) use recover::recover;
+pub(crate) use restore::{restore, verify};
 use serde::Serialize;
 
 use super::calendar::Calendar;
 use super::record::League;
 use super::summary::Summary;
-use crate::server::store::inspect::inspect;
+use crate::server::store::inspect::{check_writable, inspect};
 use crate::server::store::migration::{FORMAT, format_1};
-use crate::server::store::{DataSettings, Fields, Schema, Store, backup, script, secret};
+use crate::server::store::{DataSettings, Fields, ROLLED_BACK, Schema, Store, backup, script, secret};
 
 #[derive(Serialize)]
 struct Create {
@@ -33,12 +35,19 @@ pub(crate) async fn open_or_create(
     settings: &DataSettings,
 ) -> anyhow::Result<League> {
     let record = inspect(store).await?;
-    if record.is_empty() {
+    check_writable(store).await.context("this Redis takes no writes: REDIS_URL needs a primary with room")?;
+    let league = if record.is_empty() {
+        ensure_none_was_lost(settings)?;
         tracing::info!("Redis holds no league; starting a new one");
         create(store).await?;
-        return Ok(League::load(store).await?);
+        League::load(store).await?
+    } else {
+        make_ready(store, schema, settings, &record).await?
+    };
+    if settings.outside_url().is_some() {
+        recover::guard_against_rollback(store).await?;
     }
-    make_ready(store, schema, settings, &record).await
+    Ok(league)
 }
 
 /// Loads the league for a command, which would only mislead if it ran on a new, empty one.
@@ -47,9 +56,14 @@ pub(crate) async fn open(store: &Store, schema: &Schema, settings: &DataSettings
 }
 
 /// Writes a backup. Data of an earlier format is saved as it is, since its release may still be serving it.
-pub(crate) async fn back_up(store: &Store, schema: &Schema, path: &Path) -> anyhow::Result<Summary> {
+pub(crate) async fn back_up(
+    store: &Store,
+    schema: &Schema,
+    settings: &DataSettings,
+    path: &Path,
+) -> anyhow::Result<Summary> {
     let record = inspect(store).await?;
-    ensure_whole(&record)?;
+    ensure_whole(&record, settings)?;
     ensure!(!record.0.contains_key("migration"), "an upgrade has not finished: start `solveonce` first");
     let entries = match record.required("format")? {
         1 => format_1::save(store, path).await?,
@@ -71,12 +85,30 @@ async fn make_ready(
     settings: &DataSettings,
     record: &Fields,
 ) -> anyhow::Result<League> {
-    ensure_whole(record)?;
+    ensure_whole(record, settings)?;
     migrate::if_needed(store, schema, settings, record).await?;
     Ok(League::load(store).await?)
 }
 
-fn ensure_whole(record: &Fields) -> anyhow::Result<()> {
+/// For a Redis that holds no league. Daily backups show that it had one.
+fn ensure_none_was_lost(settings: &DataSettings) -> anyhow::Result<()> {
+    if let Some(backups) = settings.daily_backups().filter(|backups| !backups.newest_first().is_empty()) {
+        bail!(
+            "the league is gone, but {} has backups of it. Run `{}` to bring back the newest, or move them \
+             away to begin a new league",
+            backups.folder().display(),
+            settings.command("recover")
+        );
+    }
+    Ok(())
+}
+
+fn ensure_whole(record: &Fields, settings: &DataSettings) -> anyhow::Result<()> {
+    ensure!(
+        !record.flag(ROLLED_BACK)?,
+        "Redis came back with an older league than was served. Give it back its newer data if you can. {}",
+        settings.how_to_recover()
+    );
     ensure!(!record.is_empty(), "there is no league here: use the server's DATA_DIR or REDIS_URL");
     ensure!(!record.flag("restoring")?, "a restore has not finished: run `solveonce restore` again");
     Ok(())

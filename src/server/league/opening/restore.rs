@@ -22,19 +22,30 @@ struct BeginRestore {
 }
 script!(BeginRestore => bool, "begin_restore.lua", [keys::KEYS]);
 
-pub(crate) async fn restore(store: &Store, schema: &Schema, path: &Path) -> anyhow::Result<Summary> {
-    // All of the file is read once first, so that a damaged one changes nothing.
-    let mut file = BackupReader::open(path)?;
+/// Reads all of a backup, to see that it can be restored. Returns its number of ledger entries.
+pub(crate) fn verify(path: &Path) -> anyhow::Result<u64> {
+    let (mut file, mut count) = (BackupReader::open(path)?, 0);
     check_format(file.format)?;
-    while file.next()?.is_some() {}
+    while let Some(line) = file.next()? {
+        match line {
+            Line::Stream { key, entries } if key == LEDGER_NAME => count += entries.len() as u64,
+            Line::Entry { .. } => count += 1,
+            _ => (),
+        }
+    }
+    Ok(count)
+}
 
+/// Restores a backup that has passed [`verify`].
+pub(crate) async fn restore(store: &Store, schema: &Schema, path: &Path) -> anyhow::Result<Summary> {
+    let file = BackupReader::open(path)?;
     inspect(store).await?;
     let is_closed = store.run(&BeginRestore { format: FORMAT, new_id: secret::short_id() }).await?;
     ensure!(is_closed, "this league already has players: restore into an empty DATA_DIR or Redis database");
     schema.clear(store).await?;
 
-    load_records(store, BackupReader::open(path)?).await?;
     let stage = if file.format < FORMAT { Stage::Converting } else { Stage::Indexing };
+    load_records(store, file).await?;
     migrate::finish_from(stage, store, schema).await?;
 
     let mut reopen = redis::pipe();

@@ -43,6 +43,9 @@ pub(crate) struct BackupWriter(BufWriter<GzEncoder<NamedTempFile>>);
 
 impl BackupWriter {
     pub fn create(path: &Path, format: u32) -> io::Result<Self> {
+        if !is_replaceable(path) {
+            return Err(io::Error::other("it exists and is not a SolveOnce backup, so choose another name"));
+        }
         // Readable by its owner alone: it holds password hashes.
         let file = NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
         let mut writer = Self(BufWriter::new(GzEncoder::new(file, Compression::fast())));
@@ -59,9 +62,18 @@ impl BackupWriter {
         self.write(&Line::End)?;
         let file = self.0.into_inner()?.finish()?;
         file.as_file().sync_all()?;
+        let folder = File::open(file.path().parent().unwrap_or(path));
         file.persist(path)?;
+        // This puts the new name on the disk too. Not every file system can do that for a folder.
+        let _ = folder.and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+/// Whether `path` is free, an empty file, or an older backup.
+fn is_replaceable(path: &Path) -> bool {
+    let Ok(existing) = path.metadata() else { return true };
+    existing.is_file() && (existing.len() == 0 || BackupReader::open(path).is_ok())
 }
 
 pub(crate) struct BackupReader {

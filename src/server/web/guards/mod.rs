@@ -8,12 +8,14 @@ mod trace;
 use axum::Router;
 use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
+use http::{Extensions, HeaderMap, StatusCode, Version};
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use crate::server::store::AppError;
+use crate::server::web::download::KeepLength;
 use crate::server::web::state::App;
 
 /// Smaller responses fit one packet anyway. They include all that carry a token, which must not be
@@ -22,8 +24,12 @@ const COMPRESS_ABOVE: u16 = 1400;
 
 /// Wraps `router` in the guards, listed from the outermost.
 pub(crate) fn guard(app: &App, router: Router) -> anyhow::Result<Router> {
-    let worth_compressing =
-        SizeAbove::new(COMPRESS_ABOVE.into()).and(NotForContentType::const_new("application/wasm"));
+    let may_lose_length = |_: StatusCode, _: Version, _: &HeaderMap, extensions: &Extensions| {
+        extensions.get::<KeepLength>().is_none()
+    };
+    let worth_compressing = SizeAbove::new(COMPRESS_ABOVE.into())
+        .and(NotForContentType::const_new("application/wasm"))
+        .and(may_lose_length);
     let guards = ServiceBuilder::new()
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
         .layer(from_fn_with_state(app.clone(), trace::trace))

@@ -94,9 +94,10 @@ impl Caller {
             access_secs: app.settings.session_access_secs,
             active: !headers.contains_key(BACKGROUND),
         };
-        let found = app.store.run(&authenticate).await?;
+        let found = app.store.run_unmarked(&authenticate).await?;
         let Some((session, left_ms, idle_secs, id, user, totals, league, Moment(now))) = found else {
-            return Ok(None);
+            // A Redis that has lost the league has lost the session too, but that signs nobody out.
+            return League::load(&app.store).await.map(|_| None);
         };
         let league = League::from_fields(&league, now)?;
         Ok(Some(Self(Arc::new(Authenticated {

@@ -1,5 +1,6 @@
 //! `/host`: running the league. With `?token=`, the offer to become its host.
 
+mod backups;
 mod copy;
 mod invitation;
 mod player;
@@ -21,6 +22,7 @@ use crate::ui::data::query::use_param;
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::viewer::use_me;
 use crate::ui::testid;
+use backups::Backups;
 use invitation::Invitation;
 use players::Players;
 use settings::Settings;
@@ -41,6 +43,7 @@ pub fn Host() -> impl IntoView {
                     <Live read=league let:value>
                         <Invitation league=value on_change=move || league.refetch() />
                         <Settings league=value />
+                        <Backups league=value />
                     </Live>
                     <Players read=players search cursor />
                     <Exports />
