@@ -31,16 +31,18 @@ async fn a_folder_of_the_first_release_opens_and_becomes_plain_commands() {
 
 #[tokio::test]
 async fn a_snapshot_from_another_redis_is_named_and_left_whole() {
-    let app = with_folder_of_the_first_release().await;
-    let base = log_file(&app, "base");
-    edit(&base, |bytes| bytes[..9].copy_from_slice(b"REDIS0999"));
-    let snapshot = fs::read(&base).unwrap();
+    for signature in [b"REDIS0999", b"VALKEY999"] {
+        let app = with_folder_of_the_first_release().await;
+        let base = log_file(&app, "base");
+        edit(&base, |bytes| bytes[..9].copy_from_slice(signature));
+        let snapshot = fs::read(&base).unwrap();
 
-    app.run(&[]).await.refused("was written by another Redis or Valkey");
-    app.run(&["recover"]).await.refused("was written by another Redis or Valkey");
+        app.run(&[]).await.refused("was written by another Redis or Valkey");
+        app.run(&["recover"]).await.refused("was written by another Redis or Valkey");
 
-    app.run(&["restore", "tests/league/fixtures/format-1.backup"]).await.ok();
-    assert_eq!(fs::read(kept(&app, "damaged")[0].join(name_of(&base))).unwrap(), snapshot);
+        app.run(&["restore", "tests/league/fixtures/format-1.backup"]).await.ok();
+        assert_eq!(fs::read(kept(&app, "damaged")[0].join(name_of(&base))).unwrap(), snapshot);
+    }
 }
 
 #[tokio::test]

@@ -112,9 +112,11 @@ impl Launcher {
 
     fn explain(&self, exit: &Exit) -> StartError {
         let (program, folder) = (self.program, self.folder.path.display());
-        let has_snapshot = Manifest::read(&self.folder.path).is_ok_and(|manifest| !manifest.is_portable());
+        let is_valkeys = |manifest: Manifest| manifest.has_valkey_snapshot(&self.folder.path);
+        let is_foreign = exit.met_unknown_snapshot_version()
+            || (exit.met_bad_commands() && Manifest::read(&self.folder.path).is_ok_and(is_valkeys));
         match exit.unreadable_log() {
-            Some(_) if has_snapshot && exit.met_foreign_snapshot() => StartError::Foreign(format!(
+            Some(_) if is_foreign => StartError::Foreign(format!(
                 "{folder} was written by another Redis or Valkey than this {program}"
             )),
             Some(line) => StartError::Damaged(format!("{program} cannot load the log in {folder} ({line})")),

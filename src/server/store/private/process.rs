@@ -177,12 +177,17 @@ impl Exit {
 
     /// What it said about a log that it could not load.
     pub fn unreadable_log(&self) -> Option<&str> {
-        self.line_with(&["RDB", "reading the append only file", "Invalid AOF manifest"])
+        let line = self.line_with(&["RDB", "reading the append only file", "Invalid AOF manifest"])?;
+        // Its own advice, `redis-check-aof --fix`, would cut the log at the first fault.
+        line.split(": make a backup").next()
     }
 
-    /// Whether the log's base is a snapshot from another version of Redis or Valkey.
-    pub fn met_foreign_snapshot(&self) -> bool {
-        self.line_with(&["handle RDB format version", "Wrong signature"]).is_some()
+    pub fn met_unknown_snapshot_version(&self) -> bool {
+        self.line_with(&["handle RDB format version"]).is_some()
+    }
+
+    pub fn met_bad_commands(&self) -> bool {
+        self.line_with(&["Bad file format"]).is_some()
     }
 
     /// How much of a write the disk took before it was full. Redis cuts that off again.

@@ -12,7 +12,7 @@ pub(super) fn Backups(league: Memo<HostedLeague>) -> impl IntoView {
         league.read().storage.troubles.iter().map(notice).collect_view()
     };
     view! {
-        <section class="card stack tight backups" data-testid=testid::HOST_BACKUPS>
+        <section class="card stack backups" data-testid=testid::HOST_BACKUPS>
             <h2>"Backups"</h2>
             <p class="small muted">{move || league.read().storage.backup.clone()}</p>
             {troubles}

@@ -67,6 +67,13 @@ impl Manifest {
         self.parts.iter().filter(|part| part.is_base).map(|part| part.sequence).max().unwrap_or(0)
     }
 
+    /// Whether the base is a snapshot in Valkey's own format, which Redis takes for a damaged list of commands.
+    pub fn has_valkey_snapshot(&self, data: &Path) -> bool {
+        let mut start = [0; 6];
+        let mut read = |part: &Part| File::open(part.path(data))?.read_exact(&mut start);
+        self.parts.first().is_some_and(|base| read(base).is_ok()) && start == *b"VALKEY"
+    }
+
     /// Whether every version of Redis and Valkey can load the log.
     pub fn is_portable(&self) -> bool {
         !self.parts.iter().any(Part::is_snapshot)
