@@ -252,6 +252,21 @@ test("a write that the league keeps turning away says why, and can be given up",
   await expectPaidOnce(player, points);
 });
 
+test("a write that meets a limit says so, and is sent once the limit has passed", async ({ page, player, consoleCheck }) => {
+  consoleCheck.allowStatus(429);
+  const { points } = await openReward(player);
+  await page.route(CLAIM, (route) => {
+    const headers = { "x-request-id": route.request().headers()["x-request-id"], "retry-after": "1" };
+    return route.fulfill({ status: 429, headers, json: { code: "rate_limited", message: "Too much at once." } });
+  });
+  await page.getByTestId("reward-claim").click();
+  await expect(statusIn(page, "UNKNOWN")).toHaveText("Too much at once.");
+  await expect(page.getByTestId("tray-give-up")).toBeVisible();
+
+  await page.unroute(CLAIM);
+  await expectPaidOnce(player, points);
+});
+
 test("a tab stops waiting for a record that another has removed", async ({ page, context, player }) => {
   await openReward(player);
   const other = await context.newPage();

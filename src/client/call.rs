@@ -44,8 +44,10 @@ pub enum JsonError {
 pub struct Call {
     client: ApiClient,
     request: Request,
+    /// Picks out responses to retry besides a 5xx or a 429.
     also_retry: fn(&Response) -> bool,
     abort: Option<AbortRegistration>,
+    /// Set if the body could not be serialized. Sending then returns this error.
     unsendable: Option<TransportError>,
 }
 

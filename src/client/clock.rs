@@ -1,4 +1,4 @@
-//! Time, and tasks that outlive their caller.
+//! The trait through which the client tells the time, sleeps and spawns tasks.
 
 use std::pin::pin;
 use std::time::Duration;

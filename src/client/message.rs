@@ -103,7 +103,7 @@ impl Response {
 
     /// Whether the API itself gave this answer to the request with the id `request_id`.
     ///
-    /// A proxy may echo the id and a portal may send JSON, but only the API does both.
+    /// A proxy may echo the id and a captive portal may send JSON, but only the API does both.
     pub(crate) fn is_from_api(&self, request_id: &str) -> bool {
         self.headers.get(header::REQUEST_ID) == Some(request_id) && self.looks_like_api()
     }

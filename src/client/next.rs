@@ -1,4 +1,4 @@
-//! The way back to a page after signing in.
+//! The `next` parameter, which leads back to a page after signing in.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 

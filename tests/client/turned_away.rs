@@ -6,7 +6,7 @@ use solveonce::client::RequestState::{Completed, Failed, Unknown};
 use solveonce::client::{Outcome, TrackerError, Wait};
 
 use crate::delivery::ordering;
-use crate::support::{Fault, error, pass};
+use crate::support::{Fault, error, pass, with_header};
 
 fn closed(status: u16) -> Fault {
     Fault::Answer(error(status, "closed", "The shop is closed."))
@@ -36,6 +36,33 @@ async fn it_can_be_given_up_during_the_retries_or_after_them() {
         pass(60).await;
         assert_eq!(device.network.orders(), 0);
     }
+}
+
+fn limited() -> Fault {
+    Fault::Answer(with_header(error(429, "daily_limit", "Enough for today."), "retry-after", "3600"))
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_limit_that_outlasts_every_retry_is_explained_and_loses_nothing() {
+    let (device, tab, record) = ordering(repeat_n(limited(), 100));
+    for (seconds, wait) in [(1, Wait::Answer), (320, Wait::Recovery)] {
+        pass(seconds).await;
+        assert_eq!(tab.standing(&record), (Unknown, Some(wait)));
+        assert_eq!(tab.tracker.get(&record.key).unwrap().objection.unwrap().code, "daily_limit");
+    }
+    assert_eq!(device.network.pauses()[0], 30_000);
+
+    device.network.plan([]);
+    let tab = device.reload(tab);
+    pass(1).await;
+    assert_eq!((tab.standing(&record).0, device.network.orders()), (Completed, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_that_meets_a_limit_can_be_given_up() {
+    let (_device, tab, record) = ordering([limited()]);
+    pass(1).await;
+    assert_eq!(tab.tracker.give_up(&record.key).unwrap().state, Failed);
 }
 
 #[tokio::test(start_paused = true)]

@@ -106,6 +106,7 @@ async fn no_route_gives_or_changes_what_is_not_the_callers() {
         "answer": owner.solution(&puzzle).await, "grid": puzzle["givens"], "to": "Nobody", "amount": 1,
         "display_name": "Other", "banned": true, "points": 1, "reason": "None", "player": owner.id,
         "token": "a guess", "current": "a guess", "password": "another guess", "code": "", "by": 1,
+        "rewards": [reward["id"]],
     });
     let owners_view = async || {
         let paths = ["/api/me", "/api/puzzles/next", "/api/rewards", "/api/friends", "/api/flow/counter"];

@@ -7,7 +7,7 @@ use send_wrapper::SendWrapper;
 
 use crate::client::{BoxFuture, Clock};
 
-/// `setTimeout` fires at once for anything longer.
+/// `setTimeout` fires at once if it is given a longer delay than this.
 const LONGEST_TIMER_MS: u128 = i32::MAX as u128;
 
 /// A [`Clock`] on `Date.now` and `setTimeout`.

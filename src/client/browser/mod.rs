@@ -1,4 +1,4 @@
-//! The client's traits on a real browser, and its parts wired to the browser's events.
+//! Implements the client's traits for a real browser, and connects the tracker and the session to its events.
 //!
 //! This compiles for any target, so that code shared with a server needs no `cfg`. It runs only in wasm.
 

@@ -15,8 +15,7 @@ use crate::protocol::IdempotencyKey;
 pub(super) struct Delivery {
     pub key: IdempotencyKey,
     pub wait: Option<Wait>,
-    /// The error in the latest answer.
-    error: Option<ErrorBody>,
+    pub objection: Option<ErrorBody>,
     /// Wakes the task from its pause between tries. It is `None` while there is no task.
     wake: Option<mpsc::UnboundedSender<()>>,
     /// Dropped when the task ends, which tells their receivers.
@@ -25,12 +24,7 @@ pub(super) struct Delivery {
 
 impl Delivery {
     fn new(key: IdempotencyKey) -> Self {
-        Self { key, wait: None, error: None, wake: None, watchers: Vec::new() }
-    }
-
-    /// The API's reason, if the request is waiting for permission.
-    pub fn objection(&self) -> Option<ErrorBody> {
-        self.error.clone().filter(|_| self.wait == Some(Wait::Permission))
+        Self { key, wait: None, objection: None, wake: None, watchers: Vec::new() }
     }
 }
 
@@ -54,7 +48,7 @@ impl Tracker {
             record.state = RequestState::Unknown;
             self.save(record);
         }
-        self.set_wait(key, None);
+        self.set_wait(key, None, None);
         self.0.client.clock.spawn(Box::pin(self.clone().deliver(key.clone(), retry, background, wake_ups)));
     }
 
@@ -67,7 +61,7 @@ impl Tracker {
     ) {
         let clock = &self.0.client.clock;
         let mut attempt = 0;
-        let wait = loop {
+        let (wait, objection) = loop {
             let Err(Unsettled { wait, response }) = self.exchange(&key, background).await else {
                 self.drop_delivery(&key);
                 // Another tab may have settled it, in which case this one has not necessarily been told.
@@ -75,14 +69,14 @@ impl Tracker {
             };
             // Only the first try can be the user's own doing.
             background = true;
-            let error = response.as_ref().and_then(Response::error);
-            self.with_delivery(&key, |delivery| delivery.error = error);
+            let is_turned_away = |response: &&Response| wait == Wait::Permission || response.status == 429;
+            let objection = response.as_ref().filter(is_turned_away).and_then(Response::error);
             let is_last_try = attempt >= retry.retries;
             match wait {
-                Wait::SignIn | Wait::Turn => break wait,
-                Wait::Permission if is_last_try => break wait,
-                _ if is_last_try => break Wait::Recovery,
-                _ => self.set_wait(&key, Some(wait)),
+                Wait::SignIn | Wait::Turn => break (wait, None),
+                Wait::Permission if is_last_try => break (wait, objection),
+                _ if is_last_try => break (Wait::Recovery, objection),
+                _ => self.set_wait(&key, Some(wait), objection),
             }
             let pause = retry.delay(attempt, response.as_ref(), self.now());
             match clock.within(pause, wake_ups.next()).await {
@@ -101,7 +95,7 @@ impl Tracker {
             delivery.wake = None;
             mem::take(&mut delivery.watchers)
         });
-        self.set_wait(&key, Some(wait));
+        self.set_wait(&key, Some(wait), objection);
         if wait == Wait::Turn {
             self.advance_queues();
         }
@@ -125,11 +119,14 @@ impl Tracker {
         all.iter().filter(|own| own.wait == Some(wait)).map(|own| own.key.clone()).collect()
     }
 
-    fn set_wait(&self, key: &IdempotencyKey, wait: Option<Wait>) {
-        let before = self.with_delivery(key, |delivery| mem::replace(&mut delivery.wait, wait));
-        if before != wait
-            && let Some(record) = self.get(key)
-        {
+    fn set_wait(&self, key: &IdempotencyKey, wait: Option<Wait>, objection: Option<ErrorBody>) {
+        let has_changed = self.with_delivery(key, |delivery| {
+            let has_changed = delivery.wait != wait || delivery.objection != objection;
+            delivery.wait = wait;
+            delivery.objection = objection;
+            has_changed
+        });
+        if has_changed && let Some(record) = self.get(key) {
             self.announce(&record);
         }
     }

@@ -10,7 +10,7 @@ use crate::protocol::{IdempotencyKey, InvalidKey};
 pub struct KeyParams<'a> {
     /// The kind of write.
     pub operation: &'a str,
-    /// Whom the key is for. A short hash of it begins the random part; the text itself stays out of logs.
+    /// Whom the key is for. Only a short hash of it goes into the key, so that the text stays out of logs.
     pub user_context: Option<&'a str>,
     /// Milliseconds since the Unix epoch, if not now.
     pub timestamp: Option<u64>,

@@ -171,7 +171,7 @@ impl Tracker {
             (RequestState::Completed | RequestState::Failed, _) => {}
             (_, Some(delivery)) => {
                 record.wait = delivery.wait;
-                record.objection = delivery.objection();
+                record.objection.clone_from(&delivery.objection);
             }
             // The page that sent it is gone, or is another tab. Either way this one has no answer coming.
             (RequestState::InFlight, None) => record.state = RequestState::Unknown,
@@ -272,7 +272,10 @@ impl Tracker {
         record.wait = None;
         record.objection = None;
         self.0.storage.put(&mut record);
-        self.with_delivery(&record.key, |delivery| delivery.wait = None);
+        self.with_delivery(&record.key, |delivery| {
+            delivery.wait = None;
+            delivery.objection = None;
+        });
         self.announce(&record);
         record
     }

@@ -31,9 +31,10 @@ impl Tracker {
         self.fail(key, "cancelled", "Cancelled. Nothing was sent.")
     }
 
-    /// Fails a request that waits for [permission](Wait::Permission), with the error code `given_up`.
+    /// Fails a request that the API [turns away](Record::objection), with the error code `given_up`.
     pub fn give_up(&self, key: &IdempotencyKey) -> Result<Record, TrackerError> {
-        if self.get(key).ok_or(TrackerError::NotFound)?.wait != Some(Wait::Permission) {
+        let record = self.get(key).ok_or(TrackerError::NotFound)?;
+        if record.wait != Some(Wait::Permission) && record.objection.is_none() {
             return Err(TrackerError::NotTurnedAway);
         }
         self.fail(key, "given_up", "Given up. If an earlier try got through, it still counts.")

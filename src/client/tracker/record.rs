@@ -122,7 +122,8 @@ pub struct Record {
     /// What it is waiting for, as far as this page knows.
     #[serde(skip)]
     pub wait: Option<Wait>,
-    /// The API's reason, while the wait is for [permission](Wait::Permission).
+    /// The API's reason, while it turns the request away: with a 429, or during a wait for
+    /// [permission](Wait::Permission).
     #[serde(skip)]
     pub objection: Option<ErrorBody>,
 }

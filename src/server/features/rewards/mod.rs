@@ -14,6 +14,7 @@ use crate::dedup::Policy;
 use crate::server::league::rewards;
 use crate::server::store::{AppResult, Key, keys};
 use crate::server::web::extract::{Json, Path};
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 use crate::server::web::{Feature, Routes};
@@ -33,6 +34,7 @@ fn routes() -> Routes {
         .read(REWARDS, unclaimed)
         .write(Method::POST, CLAIM, claim, Policy::client_or_derived(Duration::from_mins(10)))
         .write(Method::POST, CLAIMS, claim_all::claim_all, Policy::client_or_derived(Duration::from_mins(10)))
+        .costing(Cost::HEAVY)
         .write(Method::POST, DAILY_BONUS, bonus::claim, once_per_date)
 }
 

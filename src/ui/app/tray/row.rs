@@ -25,6 +25,7 @@ fn choices(record: &Record) -> Vec<Choice> {
     let mut choices = match record.wait {
         Some(Wait::Consent) => vec![Choice::SendNow],
         Some(Wait::Permission) => vec![Choice::TryAgain, Choice::GiveUp],
+        _ if record.objection.is_some() => vec![Choice::TryAgain, Choice::GiveUp],
         Some(Wait::Recovery) => vec![Choice::TryAgain],
         _ if leads_to_reward(record) => vec![Choice::GoToRewards, Choice::Dismiss],
         _ if needs_player(record) => vec![Choice::Dismiss],

@@ -57,14 +57,14 @@ pub fn status_words(record: &Record) -> String {
 }
 
 fn waiting_words(record: &Record) -> &str {
+    if let Some(objection) = &record.objection {
+        return &objection.message;
+    }
     match record.wait {
         Some(Wait::Turn) if window().navigator().on_line() => "Waiting for the step before it",
         Some(Wait::Connection | Wait::Turn) => "Waiting for a connection",
         Some(Wait::Answer) => "Waiting for the league to answer",
-        Some(Wait::Permission) => match &record.objection {
-            Some(error) => &error.message,
-            None => "The league does not allow this",
-        },
+        Some(Wait::Permission) => "The league does not allow this",
         Some(Wait::SignIn) => "Waiting for you to sign in",
         Some(Wait::Consent) => "Not sent yet",
         Some(Wait::Recovery) => "Still no answer. Nothing is lost.",
