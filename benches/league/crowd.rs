@@ -15,17 +15,21 @@ pub const PUZZLES_EACH: usize = 45;
 const PACED_PUZZLES: usize = 5;
 const PACE_MS: u64 = 2000;
 
-pub async fn report(league: &Instance) {
+pub async fn sign_in(league: &Instance) -> Vec<Arc<Player>> {
     let mut players = vec![];
     for player in 1..=PLAYERS {
         players.push(Arc::new(league.sign_in(player).await));
     }
+    players
+}
+
+pub async fn report(players: &[Arc<Player>]) {
     let solution: Arc<str> = seed::puzzle().solution.into();
     println!("\n| {PLAYERS} players | A second | Median ms | p99 ms |\n|---|---|---|---|");
 
     // The first round reopens the connections that sat idle while the others signed in.
     for title in [None, Some("`GET /healthz`, flat out")] {
-        run(title, &players, |_, player| async move {
+        run(title, players, |_, player| async move {
             let mut times = vec![];
             for _ in 0..100 {
                 times.push(player.get("/healthz").await.0);
@@ -39,7 +43,7 @@ pub async fn report(league: &Instance) {
         ("Submit and claim, each every 2 s", 0..PACED_PUZZLES, PACE_MS),
     ];
     for (title, puzzles, pace_ms) in phases {
-        run(Some(title), &players, |number, player| {
+        run(Some(title), players, |number, player| {
             let (solution, puzzles) = (solution.clone(), puzzles.clone());
             async move {
                 let mut due = tokio::time::Instant::now()

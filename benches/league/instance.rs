@@ -155,6 +155,12 @@ impl Player {
         (started.elapsed(), status, serde_json::from_slice(&bytes).unwrap_or_default())
     }
 
+    /// Sends a GET, and returns as soon as the headers of a successful answer arrive.
+    pub async fn open(&self, path: &str) -> reqwest::Response {
+        let request = self.client.get(format!("{}{path}", self.url)).header("cookie", &self.cookies);
+        request.send().await.unwrap().error_for_status().unwrap()
+    }
+
     pub async fn get(&self, path: &str) -> (Duration, Value) {
         self.send(&format!("GET {path}"), Value::Null).await
     }

@@ -6,6 +6,7 @@ mod crowd;
 mod generators;
 mod instance;
 mod limits;
+mod live;
 mod requests;
 mod seed;
 
@@ -40,7 +41,11 @@ async fn main() {
         bulk::report([&small, &middle, &large]).await;
         drop(middle);
         requests::report(&small, &large).await;
-        crowd::report(&large).await;
+        crowd::report(&crowd::sign_in(&large).await).await;
+    }
+    if is_wanted("live") {
+        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..MIDDLE }).await;
+        live::report(&league, &crowd::sign_in(&league).await).await;
     }
 }
 

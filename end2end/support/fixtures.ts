@@ -1,6 +1,6 @@
-import { type BrowserContext, test as base, expect } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { ConsoleCheck } from "./console";
-import { Player } from "./player";
+import { PASSWORD, Player } from "./player";
 import { freePort, Server, type Settings } from "./server";
 
 interface Fixtures {
@@ -8,8 +8,12 @@ interface Fixtures {
   consoleCheck: ConsoleCheck;
   /** A new player, signed in on `page`. */
   player: Player;
+  /** Opens a page in a browser context of its own. */
+  newBrowser: () => Promise<Page>;
   /** Registers another player, in a browser context of their own. */
   newPlayer: (name?: string) => Promise<Player>;
+  /** Signs a player in on another device. */
+  newDevice: (player: Player) => Promise<Page>;
 }
 
 /** A test against the league that all tests share. */
@@ -28,15 +32,27 @@ export const test = base.extend<Fixtures>({
     await use(await Player.register(page));
   },
 
-  newPlayer: async ({ browser, baseURL, consoleCheck }, use) => {
+  newBrowser: async ({ browser, baseURL, consoleCheck }, use) => {
     const contexts: BrowserContext[] = [];
-    await use(async (name) => {
+    await use(async () => {
       const context = await browser.newContext({ baseURL });
       contexts.push(context);
       await consoleCheck.watch(context);
-      return Player.register(await context.newPage(), name);
+      return context.newPage();
     });
     await Promise.all(contexts.map((context) => context.close()));
+  },
+
+  newPlayer: async ({ newBrowser }, use) => {
+    await use(async (name) => Player.register(await newBrowser(), name));
+  },
+
+  newDevice: async ({ newBrowser }, use) => {
+    await use(async ({ name }) => {
+      const page = await newBrowser();
+      await expect(await page.request.post("/api/auth/login", { data: { name, password: PASSWORD } })).toBeOK();
+      return page;
+    });
   },
 });
 

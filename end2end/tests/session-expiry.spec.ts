@@ -77,7 +77,9 @@ test("playing counts as activity", async ({ page, player, server }) => {
   await lapse(server, "sessions", 600);
   await page.clock.fastForward(HOUR - 600_000);
 
-  const reported = page.waitForResponse(/\/api\/auth\/session$/);
+  const reported = page.waitForResponse(
+    (response) => response.url().endsWith("/api/auth/session") && !("x-background" in response.request().headers()),
+  );
   await page.getByTestId(`cell-${puzzle.givens.indexOf(".")}`).press("1");
   expect(Number((await reported).headers()["x-session-expires-in"])).toBeGreaterThan(3500);
 });

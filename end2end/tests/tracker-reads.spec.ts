@@ -1,22 +1,20 @@
-import type { Page } from "@playwright/test";
-import { expect, test, visit } from "../support";
+import { expect, ownServerTest, test, visit } from "../support";
+import { blockEvents, follow, visitLive } from "../support/live";
 import { requestsTo } from "../support/mishaps";
 
 const BOARD = /\/api\/leaderboard/;
 
-function follow(page: Page, path: string): Promise<void> {
-  return page.locator(`a[href="${path}"]:visible`).first().click();
-}
-
-test("a rendered page reads nothing again as it comes to life", async ({ page, context, player }) => {
+// On the shared league, another test's points would change the board.
+ownServerTest("a rendered page reads nothing again as it comes to life", async ({ page, context, player }) => {
   await player.earnPoints();
-  const reads = requestsTo(context, /\/api\//);
-  await visit(page, "/leaderboard");
+  const reads = requestsTo(context, /\/api\/(?!events)/);
+  await visitLive(page, "/leaderboard");
   await expect(page.getByRole("main")).toContainText(player.name);
   expect(reads).toEqual([]);
 });
 
 test("a page that comes back into view reads again, as no activity", async ({ page, context, player }) => {
+  await blockEvents(page);
   await visit(page, "/rewards");
   await player.earnReward();
   await expect(page.getByText("Nothing to claim")).toBeVisible();
@@ -66,6 +64,7 @@ test("leaving a page aborts its read", async ({ page, player }) => {
 
 test("a newer read aborts an older one and wins", async ({ page, player }) => {
   await player.earnPoints();
+  await blockEvents(page);
   await visit(page, "/leaderboard");
   const tabs = page.getByRole("main").locator(".tabs a:not([aria-current])");
   await page.route(BOARD, () => {}, { times: 1 });

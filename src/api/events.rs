@@ -20,7 +20,7 @@ pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(20);
 pub const CHANGES_IN: HeaderName = HeaderName::from_static("x-changes-in");
 
 /// Something that can change. A change is announced either to one player or to the whole league.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount, EnumString, IntoStaticStr, VariantArray)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumCount, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Topic {
     /// The player's own names, role, streak, points, history or rewards.

@@ -4,12 +4,14 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use super::events::Topic;
-use super::{Get, Operation, Points, UserId, Write};
+use super::{Get, League, Operation, Points, UserId, Write};
 
 /// The route of [`get`] and [`update`].
 pub const ME: &str = "/api/me";
 /// The route of [`chart`].
 pub const CHART: &str = "/api/me/chart";
+/// The route of [`menu`].
+pub const MENU: &str = "/api/me/menu";
 
 /// The signed-in player.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +59,17 @@ pub struct ChartDay {
     pub score: Points,
 }
 
+/// What the frame around every page shows, besides [`Me`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Menu {
+    /// The league's public settings.
+    pub league: League,
+    /// How many rewards the player has yet to claim.
+    pub rewards: usize,
+    /// How many friend requests they have yet to answer.
+    pub friend_requests: usize,
+}
+
 /// Reads the profile.
 pub fn get() -> Get<Me> {
     Get::new(ME).topics(&[Topic::Account, Topic::League])
@@ -70,4 +83,9 @@ pub fn update(update: &ProfileUpdate) -> Write<Me> {
 /// Reads the score over time.
 pub fn chart() -> Get<Chart> {
     Get::new(CHART).topics(&[Topic::Account, Topic::League])
+}
+
+/// Reads what waits for the player, and the league's settings.
+pub fn menu() -> Get<Menu> {
+    Get::new(MENU).topics(&[Topic::Account, Topic::Friends, Topic::League])
 }

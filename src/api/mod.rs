@@ -58,6 +58,8 @@ pub struct Viewer {
     pub user_id: UserId,
     /// Their sign-in.
     pub session: auth::SessionInfo,
+    /// When the server began to render the page, in milliseconds by the league's clock.
+    pub rendered_at: u64,
 }
 
 /// What anyone may know about the league.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::endpoint::fill;
 use super::events::Topic;
+use super::progress::Progress;
 use super::rewards::Reward;
 use super::{Done, Get, Operation, Points, PuzzleId, RewardId, Write};
 use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
@@ -58,6 +59,10 @@ pub struct IssuedPuzzle {
     pub reward_id: RewardId,
     /// Whether the player has put it aside.
     pub skipped: bool,
+    /// What they have written on it, until it is solved or skipped.
+    pub progress: Progress,
+    /// The seconds since they were first sent it, which stop when it is solved or skipped. 0 if not known.
+    pub seconds: u32,
     /// Present once the player has solved it.
     pub solved: Option<Solved>,
 }
@@ -90,7 +95,7 @@ pub struct Overview {
     pub date: String,
     /// Today's puzzle of each kind.
     pub dailies: Vec<Listing>,
-    /// The puzzles that the player has opened, and neither solved nor skipped.
+    /// The puzzles that are neither solved nor skipped: the player's own, and dailies with a move on them.
     pub open: Vec<Listing>,
 }
 
@@ -103,6 +108,8 @@ pub struct Listing {
     pub kind: Kind,
     /// How hard it is.
     pub difficulty: Difficulty,
+    /// For a daily puzzle, its league date.
+    pub date: Option<String>,
     /// Whether the player has solved it.
     pub solved: bool,
 }
@@ -145,6 +152,13 @@ pub struct HintGiven {
     pub points: Points,
 }
 
+/// A request to skip a puzzle.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Skip {
+    /// The [`Progress::version`] of the grid that the player saw. If given, a later move is never dropped.
+    pub version: Option<u64>,
+}
+
 /// Reads what there is to play.
 pub fn overview() -> Get<Overview> {
     Get::new(OVERVIEW).topics(&[Topic::Puzzles, Topic::League])
@@ -173,6 +187,7 @@ pub fn hint(id: &PuzzleId, grid: String) -> Write<HintGiven> {
 }
 
 /// Puts a puzzle aside, so that [`next`] gives another.
-pub fn skip(id: &PuzzleId) -> Write<Done> {
-    Write::new(Operation::Skip, Method::POST, fill(SKIP, id.as_str()), &Done {}).about(id.as_str())
+pub fn skip(id: &PuzzleId, version: u64) -> Write<Done> {
+    Write::new(Operation::Skip, Method::POST, fill(SKIP, id.as_str()), &Skip { version: Some(version) })
+        .about(id.as_str())
 }

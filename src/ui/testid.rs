@@ -41,6 +41,8 @@ testids! {
     RESET_SUBMIT "reset-submit",
     LOGOUT "logout",
     BALANCE "balance",
+    MARK_REWARDS "mark-rewards",
+    MARK_FRIENDS "mark-friends",
 }
 
 // Playing.
@@ -48,6 +50,7 @@ testids! {
     PUZZLE_SUBMIT "puzzle-submit",
     REWARD_CLAIM "reward-claim",
     PLAY_CONTINUE "play-continue",
+    PUZZLE_SKIPPED "puzzle-skipped",
     PUZZLE_GRID "puzzle-grid",
     PUZZLE_MESSAGE "puzzle-message",
     PUZZLE_POINTS "puzzle-points",

@@ -1,7 +1,7 @@
 //! The list of features. The routes and the schema both follow from it.
 
 use crate::server::features::{
-    accounts, boards, flow, friends, gifts, history, hosting, profile, puzzles, rewards,
+    accounts, boards, flow, friends, gifts, history, hosting, menu, profile, puzzles, rewards,
 };
 use crate::server::league;
 use crate::server::store::Schema;
@@ -17,6 +17,7 @@ pub(super) static FEATURES: &[&Feature] = &[
     &gifts::FEATURE,
     &history::FEATURE,
     &hosting::FEATURE,
+    &menu::FEATURE,
     &profile::FEATURE,
     &puzzles::FEATURE,
     &rewards::FEATURE,

@@ -9,6 +9,7 @@ use axum::routing::{any, get};
 use super::features::FEATURES;
 use super::logout::finish_logout;
 use super::{assets, pages};
+use crate::api::events::EVENTS;
 use crate::api::{self, ErrorCode};
 use crate::dedup::Refusal;
 use crate::protocol::InvalidKey;
@@ -17,7 +18,7 @@ use crate::server::store::{AppError, AppResult, inspect};
 use crate::server::web::limits::Cost;
 use crate::server::web::sessions::{Caller, charge_storage, require_caller};
 use crate::server::web::state::App;
-use crate::server::web::{Access, Route, download, guards};
+use crate::server::web::{Access, Route, download, events, guards};
 
 pub(super) fn router(app: &App) -> anyhow::Result<Router> {
     let (api, links) = mount_features(app);
@@ -42,7 +43,10 @@ fn mount_features(app: &App) -> (Router, Router) {
         let signed_in = from_fn_with_state((app.clone(), cost), require_caller);
         match access {
             Access::Public => api = api.route(path, handler),
-            Access::SignedIn => api = api.route(path, handler.route_layer(signed_in)),
+            Access::SignedIn => {
+                let handler = handler.route_layer(from_fn(events::expire_at_midnight));
+                api = api.route(path, handler.route_layer(signed_in));
+            }
             Access::Deduplicated(policy) => {
                 let handler = handler.route_layer(dedup.policy(policy));
                 api = api.route(path, handler.route_layer(signed_in));
@@ -52,7 +56,8 @@ fn mount_features(app: &App) -> (Router, Router) {
     }
     let signed_in = from_fn_with_state((app.clone(), Cost::READ), require_caller);
     let api = api
-        .route(api::REQUEST, dedup.look_up().route_layer(signed_in))
+        .route(api::REQUEST, dedup.look_up().route_layer(signed_in.clone()))
+        .route(EVENTS, get(events::stream).route_layer(signed_in))
         .method_not_allowed_fallback(async || AppError::from(ErrorCode::MethodNotAllowed))
         .route("/api/{*unknown}", any(async || AppError::from(ErrorCode::NotFound)));
     let links = links.route_layer(from_fn(download::state_length_for_proxies));

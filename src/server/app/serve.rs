@@ -14,11 +14,11 @@ use crate::server::features::hosting;
 use crate::server::league::keys::ADDRESS;
 use crate::server::league::{League, opening};
 use crate::server::store::{Attached, DataSettings, Purpose, secret};
-use crate::server::web::address;
 use crate::server::web::cookies::Cookies;
 use crate::server::web::limits::Limits;
 use crate::server::web::settings::Settings;
 use crate::server::web::state::{App, Shared};
+use crate::server::web::{address, events};
 
 pub(crate) async fn serve(data: &DataSettings, settings: Settings) -> anyhow::Result<()> {
     // The usual soft limit, 256 or 1,024, is less than a large league's connections.
@@ -44,6 +44,7 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
         dedup: Dedup::with_options(dedup_url, Options::default().strict_keys())
             .context("DEDUP_REDIS_URL is not valid")?,
         cookies: Cookies::new(league.id.clone()),
+        events: Default::default(),
         schema,
         limits: Limits::new(settings.limit_factor),
         hashers: Default::default(),
@@ -60,6 +61,7 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
         let app = app.clone();
         async move { app.limits.keep_tidy().await }
     });
+    let subscription = tokio::spawn(events::listen(app.clone()));
     // A proxy speaks for many, so its connections are not limited.
     let admit = |address| match app.settings.is_proxy(&address) {
         true => Some(None),
@@ -74,6 +76,10 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
             failure = redis.failure(data) => outcome = Err(failure),
         }
         tracing::info!("shutting down");
+        // This ends the event streams, which would otherwise hold the shutdown up.
+        subscription.abort();
+        _ = subscription.await;
+        app.events.unsubscribed();
     })
     .await;
     drop(upkeep);

@@ -7,6 +7,7 @@ pub(crate) mod friends;
 pub(crate) mod gifts;
 pub(crate) mod history;
 pub(crate) mod hosting;
+pub(crate) mod menu;
 pub(crate) mod profile;
 pub(crate) mod puzzles;
 pub(crate) mod rewards;

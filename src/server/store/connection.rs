@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use redis::aio::{ConnectionLike, MultiplexedConnection};
+use redis::aio::{ConnectionLike, MultiplexedConnection, PubSubStream};
 use redis::io::tcp::TcpSettings;
+use redis::io::tcp::socket2::TcpKeepalive;
 use redis::{
     AsyncConnectionConfig, Client, Cmd, FromRedisValue, IntoConnectionInfo, Pipeline, RedisFuture,
     RedisResult, Value,
@@ -22,6 +23,8 @@ use super::high_water::HighWaterMark;
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long connecting may take, and so how long each later request waits for a frozen server.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
+/// The pause between TCP probes. A subscription sends nothing, so only these show that its server is gone.
+const KEEPALIVE: Duration = Duration::from_secs(5);
 
 /// One shared connection, made when it is needed and replaced when it fails.
 ///
@@ -47,7 +50,9 @@ impl Store {
     }
 
     pub(super) fn guarded(url: &str, guard: Guard) -> RedisResult<Self> {
-        let info = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
+        let keepalive = TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE);
+        let tcp = TcpSettings::default().set_nodelay(true).set_keepalive(keepalive);
+        let info = url.into_connection_info()?.set_tcp_settings(tcp);
         let client = Arc::new(Client::open(info)?);
         Ok(Self { client, connection: Arc::default(), guard: Arc::new(guard), is_marking: false })
     }
@@ -81,6 +86,16 @@ impl Store {
             return Ok(T::from_redis_value(Value::Array(vec![]))?);
         }
         pipeline.query_async(&mut self.clone()).await
+    }
+
+    /// The messages of a channel, on a connection of their own. The stream ends when that does.
+    pub async fn subscribe(&self, channel: &str) -> RedisResult<PubSubStream> {
+        let subscribe = async {
+            let mut connection = self.client.get_async_pubsub().await?;
+            connection.subscribe(channel).await?;
+            Ok(connection.into_on_message())
+        };
+        timeout(COMMAND_TIMEOUT, subscribe).await.map_err(io::Error::from)?
     }
 
     async fn send<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>

@@ -1,5 +1,6 @@
 //! The league's Redis, and the means by which the layers above declare and change what is in it.
 
+pub(crate) mod announcements;
 mod attach;
 pub(crate) mod backup;
 mod connection;

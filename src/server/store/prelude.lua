@@ -29,3 +29,11 @@ local function now()
   local offset = tonumber(redis.call('GET', CLOCK_OFFSET)) or 0
   return seconds * 1000 + math.floor(microseconds / 1000) + offset
 end
+
+-- Tells open pages that `topic` has changed: those of `user`, or everyone's if there is no `user`.
+-- A topic is the snake_case name of an `api::events::Topic`.
+local function announce(topic, user)
+  local message = string.format('%s %d %s', topic, now(), user or '')
+  -- A Redis user who may not publish must not stop a script between two of its writes.
+  redis.pcall('PUBLISH', 'solveonce.events', message)
+end

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cookies::Cookies;
+use super::hub::Hub;
 use super::limits::Limits;
 use super::settings::Settings;
 use super::workers::Workers;
@@ -19,6 +20,8 @@ pub(crate) struct Shared {
     pub dedup: Dedup,
     pub cookies: Cookies,
     pub limits: Limits,
+    /// Passes announcements on to the open event streams.
+    pub events: Hub,
     /// Hashes passwords.
     pub hashers: Workers,
     /// Generates puzzles and hints.

@@ -5,8 +5,10 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
 use crate::api::Boot;
+use crate::api::me::{self, Menu};
 use crate::ui::app::tray::Tray;
 use crate::ui::components::icon::{self, Icon};
+use crate::ui::data::read::use_read;
 use crate::ui::data::viewer::{provide_me, use_league, use_me};
 use crate::ui::session::{LogoutButton, SessionProvider};
 use crate::ui::testid;
@@ -56,15 +58,54 @@ fn Main(children: Children) -> impl IntoView {
 
 #[component]
 fn Navigation() -> impl IntoView {
-    let link = |(href, label, path)| {
+    let (me, menu, league) = (use_me(), use_read(me::menu), use_league());
+    Effect::new(move || {
+        if let Some(menu) = menu.value().filter(|menu| menu.league != *league.read_untracked()) {
+            league.set(menu.league);
+        }
+    });
+    // The frame outlives every page, so without the event stream its figures would never be read again.
+    let path = use_location().pathname;
+    Effect::new(move |previous_run: Option<()>| {
+        path.track();
+        if previous_run.is_some() {
+            me.refetch();
+            menu.refetch();
+        }
+    });
+
+    let link = move |(href, label, path)| {
         view! {
             <a href=href aria-current=current(href)>
                 <Icon path />
                 {label}
+                {move || menu.value().and_then(|menu| mark(href, &menu))}
             </a>
         }
     };
-    view! { <nav class="main-nav" aria-label="Main">{SECTIONS.into_iter().map(link).collect_view()}</nav> }
+    view! {
+        <nav class="main-nav" aria-label="Main">
+            <Transition>{SECTIONS.into_iter().map(link).collect_view()}</Transition>
+        </nav>
+    }
+}
+
+/// How many things wait for the player behind a link, if any do.
+fn mark(href: &str, menu: &Menu) -> Option<AnyView> {
+    let (count, testid) = match href {
+        "/rewards" => (menu.rewards, testid::MARK_REWARDS),
+        "/friends" => (menu.friend_requests, testid::MARK_FRIENDS),
+        _ => return None,
+    };
+    let mark = || {
+        view! {
+            <span class="mark number" data-testid=testid>
+                {count.to_string()}
+                <span class="visually-hidden">" waiting"</span>
+            </span>
+        }
+    };
+    (count > 0).then(|| mark().into_any())
 }
 
 #[component]

@@ -45,7 +45,9 @@ pub(in crate::ui) struct Game {
     pub(super) cursor: RwSignal<Option<usize>>,
     /// Whether entries are pencil marks or crosses.
     pub(super) marking: RwSignal<bool>,
-    /// Time played, while the page was in view.
+    /// News about the grid, which comes before anything else that there is to say.
+    pub(super) notice: RwSignal<Option<&'static str>>,
+    /// The time since the player was first sent the grid.
     pub(super) seconds: RwSignal<u32>,
     latest_advice: RwSignal<Option<Advice>>,
 }
@@ -71,6 +73,7 @@ impl Game {
             submitted: RwSignal::new(false),
             cursor: RwSignal::new(None),
             marking: RwSignal::new(false),
+            notice: RwSignal::new(None),
             seconds: RwSignal::new(0),
         }
     }

@@ -12,6 +12,7 @@ fn say(game: Game) -> (&'static str, String) {
     let at_cursor = game.cursor.get().and_then(|at| faults.iter().find(|fault| fault.cells.contains(&at)));
     match (advice.as_ref(), at_cursor.or(faults.first())) {
         _ if game.solved.get() || game.submitted.get() => ("ok", "That is the solution.".into()),
+        _ if let Some(notice) = game.notice.get() => ("hint", notice.into()),
         // A rule broken since the advice was given is the newer news.
         (Some(advice), fault) if fault.is_none() || advice.grid == *cells => {
             (if advice.refusal { "error" } else { "hint" }, advice.hint.message.clone())

@@ -22,4 +22,4 @@ pub(super) use grid::Grid;
 pub(super) use guide::Guide;
 pub(super) use keyboard::on_key;
 pub(super) use message::Message;
-pub(super) use saved::Saved;
+pub(super) use saved::keep_progress;

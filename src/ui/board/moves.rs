@@ -1,21 +1,7 @@
 //! What a player has written on a grid, with its undo history.
 
+pub(super) use crate::api::progress::Square;
 use crate::puzzle::Cell;
-
-/// The contents of one cell.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[cfg_attr(test, derive(Debug))]
-pub(super) struct Square {
-    pub digit: Cell,
-    /// Pencil marks: bit 1 is the digit 1.
-    pub notes: u16,
-}
-
-impl From<Cell> for Square {
-    fn from(digit: Cell) -> Self {
-        Self { digit, notes: 0 }
-    }
-}
 
 pub(super) struct Moves {
     givens: Vec<Square>,

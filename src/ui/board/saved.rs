@@ -1,124 +1,108 @@
-//! Progress in local storage. Where that is blocked or full, play goes on without it.
+//! Keeping a board in step with its saved progress, which other tabs and devices change too.
 
 use std::time::Duration;
 
-use leptos::ev;
 use leptos::prelude::*;
 
 use super::game::Game;
-use super::moves::Square;
-use crate::api::{Boot, PuzzleId};
-use crate::client::Storage;
-use crate::client::browser::WebStorage;
-use crate::puzzle::{Puzzle, write_cells};
+use crate::api::progress::{Progress, read_squares, write_squares};
+use crate::api::puzzles::IssuedPuzzle;
+use crate::ui::data::clock::league_now;
+use crate::ui::data::drafts::drafts;
+use crate::ui::session::use_session;
 
-const STORAGE: WebStorage = WebStorage::Local;
+const CONFLICT: &str = "Also played on another device. This is the later grid; Undo shows the other.";
+/// Shorter than a second, so that the timer never skips one.
+const TICK: Duration = Duration::from_millis(250);
 
-/// Where one player's progress with one puzzle is kept.
-#[derive(Clone)]
-pub(in crate::ui) struct Saved {
-    grid: String,
-    /// Kept apart, so that the clock of an idle tab never overwrites the moves made in another.
-    time: String,
-}
-
-impl Saved {
-    /// The place for the signed-in player.
-    pub fn of(puzzle: &PuzzleId) -> Self {
-        let viewer = use_context::<Boot>().and_then(|boot| boot.viewer);
-        let user = viewer.as_ref().map_or("", |viewer| viewer.user_id.as_str());
-        let name = |part| format!("solveonce:progress:{user}:{puzzle}:{part}");
-        Self { grid: name("grid"), time: name("time") }
+/// Shows the grid that the server holds, then saves each move and shows those made elsewhere.
+pub(in crate::ui) fn keep_progress(game: Game, issued: Memo<IssuedPuzzle>) {
+    let IssuedPuzzle { id, progress, .. } = issued.get_untracked();
+    if !game.solved.get_untracked() {
+        restore(game, &progress);
     }
+    run_timer(game, issued);
+    let Some(drafts) = drafts() else { return };
+    let (id, session) = (StoredValue::new(id), use_session());
+    // What the board and the draft last agreed on, which tells a move from a change that came from elsewhere.
+    let agreed = StoredValue::new(Progress { grid: grid_of(game), ..progress });
 
-    /// Whether the player has made a move in this browser.
-    pub fn exists(&self) -> bool {
-        STORAGE.get(&self.grid).is_some()
-    }
-
-    pub fn forget(&self) {
-        STORAGE.remove(&self.grid);
-        STORAGE.remove(&self.time);
-    }
-
-    /// Restores `game` once the page is live, then runs its timer, saves each move and follows other tabs.
-    pub fn keep(self, game: Game) {
-        let saved = StoredValue::new(self);
-        Effect::new(move || {
-            if game.solved.get() {
-                return saved.read_value().forget();
-            }
-            saved.read_value().restore(game);
-            let save = move || saved.read_value().save(game);
-            Effect::watch(move || game.moves.track(), move |(), _, _| save(), false);
-            let listener = window_event_listener(ev::storage, move |event| {
-                if event.key().as_ref() == Some(&saved.read_value().grid) {
-                    saved.read_value().restore(game);
-                }
-            });
-            let timer =
-                set_interval_with_handle(move || saved.read_value().tick(game), Duration::from_secs(1));
-            on_cleanup(move || {
-                listener.remove();
-                timer.iter().for_each(IntervalHandle::clear);
-            });
+    Effect::new(move || match game.solved.get() {
+        true => drafts.forget(&id.read_value()),
+        false => drafts.receive(&id.read_value(), &issued.read().progress),
+    });
+    Effect::new(move || {
+        if let Some(draft) = drafts.get(&id.read_value()).filter(|_| !game.solved.get_untracked()) {
+            follow(game, &agreed.read_value(), &draft);
+            agreed.set_value(draft);
+        }
+    });
+    Effect::new(move || {
+        let is_blank = game.is_untouched();
+        let (grid, before) = (grid_of(game), agreed.get_value());
+        if grid == before.grid || game.solved.get_untracked() {
+            return;
+        }
+        // A reload empties the undo history, so a grid that was wiped or swapped out is saved as well.
+        let undo_grid = if is_blank || grid == before.undo_grid { before.grid } else { before.undo_grid };
+        agreed.set_value(Progress {
+            grid: grid.clone(),
+            undo_grid: undo_grid.clone(),
+            ..Progress::default()
         });
-    }
+        drafts.edit(&id.read_value(), grid, undo_grid);
+        session.note_activity();
+    });
+}
 
-    fn restore(&self, game: Game) {
-        if let Some(squares) =
-            STORAGE.get(&self.grid).and_then(|text| decode(&game.puzzle.read_value(), &text))
-        {
-            game.edit(|moves| moves.load(squares));
-        }
-        if let Some(seconds) = STORAGE.get(&self.time).and_then(|text| text.parse().ok()) {
+fn grid_of(game: Game) -> String {
+    write_squares(game.moves.read_untracked().squares())
+}
+
+/// Puts saved progress on a new board, with nothing to undo but what was saved for that.
+fn restore(game: Game, progress: &Progress) {
+    let oldest = if progress.undo_grid.is_empty() { &progress.grid } else { &progress.undo_grid };
+    if let Some(squares) = read_squares(&game.puzzle.read_value(), oldest) {
+        game.edit(|moves| moves.load(squares));
+    }
+    play(game, &progress.grid);
+    game.notice.set(progress.conflict.then_some(CONFLICT));
+}
+
+/// Makes the moves that lead from `shown` to `draft`, so that Undo leads back.
+fn follow(game: Game, shown: &Progress, draft: &Progress) {
+    let has_new_undo_grid = draft.undo_grid != shown.undo_grid;
+    if has_new_undo_grid {
+        play(game, &draft.undo_grid);
+    }
+    if has_new_undo_grid || draft.grid != shown.grid {
+        play(game, &draft.grid);
+    }
+    game.notice.set(draft.conflict.then_some(CONFLICT));
+}
+
+fn play(game: Game, grid: &str) {
+    if let Some(squares) = read_squares(&game.puzzle.read_value(), grid) {
+        game.edit(|moves| moves.play(&|cell, _| squares[cell]));
+    }
+}
+
+/// Shows the server's count of the time, and carries it on between reads.
+fn run_timer(game: Game, issued: Memo<IssuedPuzzle>) {
+    game.seconds.set(issued.read_untracked().seconds);
+    Effect::new(move |known_start: Option<u64>| {
+        let (seconds, is_final) =
+            issued.with(|issued| (issued.seconds, issued.solved.is_some() || issued.skipped));
+        // A read takes time to arrive, so the earliest start is the truest.
+        let start =
+            league_now().saturating_sub(u64::from(seconds) * 1000).min(known_start.unwrap_or(u64::MAX));
+        if is_final {
             game.seconds.set(seconds);
+        } else if !game.solved.get() {
+            let tick = move || game.seconds.set((league_now().saturating_sub(start) / 1000) as u32);
+            let timer = set_interval_with_handle(tick, TICK);
+            on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
         }
-    }
-
-    fn save(&self, game: Game) {
-        let moves = game.moves.read_untracked();
-        // A grid without history was only just loaded. Writing it back could undo another tab's next move.
-        if moves.can_undo() || moves.can_redo() {
-            _ = STORAGE.set(&self.grid, &encode(moves.squares()));
-        }
-    }
-
-    fn tick(&self, game: Game) {
-        if !document().hidden() {
-            game.seconds.update(|seconds| *seconds = seconds.saturating_add(1));
-            _ = STORAGE.set(&self.time, &game.seconds.get_untracked().to_string());
-        }
-    }
-}
-
-/// The grid as the API spells it, then each cell's pencil marks.
-fn encode(squares: &[Square]) -> String {
-    let grid = write_cells(&squares.iter().map(|square| square.digit).collect::<Vec<_>>());
-    squares.iter().fold(grid, |text, square| text + " " + &square.notes.to_string())
-}
-
-fn decode(puzzle: &Puzzle, text: &str) -> Option<Vec<Square>> {
-    let mut words = text.split(' ');
-    let cells = puzzle.read_cells(words.next()?).ok()?;
-    cells.into_iter().map(|digit| Some(Square { digit, notes: words.next()?.parse().ok()? })).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::puzzle::{Difficulty, Kind, generate};
-
-    #[test]
-    fn a_saved_grid_comes_back_whole_or_not_at_all() {
-        let [puzzle, other] = [1, 2].map(|seed| generate(Kind::Sudoku, Difficulty::Easy, seed).puzzle);
-        let squares: Vec<_> =
-            puzzle.given_cells().into_iter().map(|digit| Square { digit, notes: 6 }).collect();
-        let text = encode(&squares);
-        assert_eq!(decode(&puzzle, &text), Some(squares));
-        assert_eq!(decode(&other, &text), None);
-        for damaged in ["", "{}", &text[..text.len() - 2]] {
-            assert_eq!(decode(&puzzle, damaged), None);
-        }
-    }
+        start
+    });
 }

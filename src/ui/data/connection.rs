@@ -13,6 +13,7 @@ use crate::client::{
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::events::Events;
 use crate::ui::data::request_log::{self, LoggingFetch};
+use crate::ui::data::{clock, drafts, stream};
 
 /// Not a context, because tracked requests outlive every component, and because code that has awaited
 /// something has no reactive owner to ask. It is never set on the server.
@@ -51,6 +52,9 @@ pub fn provide_connection() {
             let session = start_session(&client, &viewer);
             client = client.with_session(session.clone());
             SIGNED_IN.get_or_init(|| connect(&client, session, &viewer));
+            clock::set(viewer.rendered_at);
+            stream::start(viewer.rendered_at);
+            drafts::start(&viewer.user_id);
         }
         CLIENT.get_or_init(|| client);
     }

@@ -16,7 +16,6 @@ impl Events {
         topics.iter().map(|&topic| counts[topic as usize]).sum()
     }
 
-    #[expect(dead_code)]
     pub(super) fn note(&self, topic: Topic) {
         self.0.update(|counts| counts[topic as usize] += 1);
     }

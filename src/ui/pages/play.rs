@@ -6,8 +6,7 @@ use super::next::{NextLink, Opener, puzzle_name, puzzle_url};
 use crate::api::Points;
 use crate::api::puzzles::{self, Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
-use crate::ui::board::{Emblem, Saved};
-use crate::ui::components::hydrated::use_live;
+use crate::ui::board::Emblem;
 use crate::ui::components::icon::{CHECK, Icon};
 use crate::ui::components::page::Page;
 use crate::ui::data::read::{Loaded, use_read};
@@ -16,18 +15,22 @@ use crate::ui::{format, testid};
 #[component]
 pub(in crate::ui) fn Play() -> impl IntoView {
     let overview = use_read(puzzles::overview);
+    // Made out here, because opening a puzzle changes the overview, which rebuilds the view below.
+    let openers = Kind::ALL.map(|_| Opener::new());
     view! {
         <Page title="Play">
             <Loaded read=overview let:overview>
-                <Today overview />
+                <Today overview openers />
             </Loaded>
         </Page>
     }
 }
 
 #[component]
-fn Today(overview: Overview) -> impl IntoView {
+fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoView {
     let Overview { date, dailies, mut open } = overview;
+    let is_open = |listing: &Listing| open.iter().any(|other| other.id == listing.id);
+    let cards = dailies.iter().map(|listing| daily(listing.clone(), is_open(listing))).collect_view();
     open.retain(|listing| dailies.iter().all(|daily| daily.id != listing.id));
     let unfinished = (!open.is_empty()).then(|| {
         view! {
@@ -45,24 +48,21 @@ fn Today(overview: Overview) -> impl IntoView {
                     {format::date(&date)}
                 </time>
             </div>
-            <div class="dailies">{dailies.into_iter().map(daily).collect_view()}</div>
+            <div class="dailies">{cards}</div>
         </section>
         {unfinished}
         <section class="shelf">
             <h2>"As many as you like"</h2>
-            {Kind::ALL.map(|kind| view! { <KindCard kind /> })}
+            {Kind::ALL.into_iter().zip(openers).map(|(kind, opener)| view! { <KindCard kind opener /> }).collect_view()}
         </section>
     }
     .into_any()
 }
 
-fn daily(Listing { id, kind, difficulty, solved }: Listing) -> impl IntoView {
-    let (live, saved) = (use_live(), Saved::of(&id));
-    let state = move || match solved {
+fn daily(Listing { id, kind, difficulty, solved, .. }: Listing, is_in_progress: bool) -> impl IntoView {
+    let state = match solved {
         true => view! { <span class="badge ok"><Icon path=CHECK />"Solved"</span> }.into_any(),
-        false if live.get() && saved.exists() => {
-            view! { <span class="badge">"In progress"</span> }.into_any()
-        }
+        false if is_in_progress => view! { <span class="badge">"In progress"</span> }.into_any(),
         false => view! { <span class="daily-level">{difficulty.title()}</span> }.into_any(),
     };
     view! {
@@ -74,17 +74,18 @@ fn daily(Listing { id, kind, difficulty, solved }: Listing) -> impl IntoView {
     }
 }
 
-fn unfinished(Listing { id, kind, difficulty, .. }: Listing) -> impl IntoView {
+fn unfinished(Listing { id, kind, difficulty, date, .. }: Listing) -> impl IntoView {
+    let name = puzzle_name(kind, difficulty, date.is_some());
+    let label = date.map_or_else(|| name.clone(), |date| format!("{name}, {}", format::date(&date)));
     view! {
         <a class="button" href=puzzle_url(&id) data-testid=testid::PLAY_CONTINUE>
-            {puzzle_name(kind, difficulty, false)}
+            {label}
         </a>
     }
 }
 
 #[component]
-fn KindCard(kind: Kind) -> impl IntoView {
-    let opener = Opener::new();
+fn KindCard(kind: Kind, opener: Opener) -> impl IntoView {
     let level = move |difficulty: Difficulty| {
         let testid = testid::play(kind.as_str(), difficulty.as_str());
         view! {

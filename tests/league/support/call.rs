@@ -87,7 +87,10 @@ impl Call {
     pub async fn attempt(self) -> Option<Reply> {
         let response = self.open().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        Some(Reply { status, headers, body: String::from_utf8_lossy(&response.bytes().await.ok()?).into() })
+        let is_endless =
+            headers.get("content-type").is_some_and(|media_type| media_type == "text/event-stream");
+        let body = if is_endless { Default::default() } else { response.bytes().await.ok()? };
+        Some(Reply { status, headers, body: String::from_utf8_lossy(&body).into() })
     }
 }
 

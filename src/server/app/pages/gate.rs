@@ -68,7 +68,11 @@ async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<Se
     }
     let boot = match caller {
         Some(caller) => {
-            let viewer = Viewer { user_id: caller.id().clone(), session: caller.session_info(app) };
+            let viewer = Viewer {
+                user_id: caller.id().clone(),
+                session: caller.session_info(app),
+                rendered_at: caller.now.as_millisecond().unsigned_abs(),
+            };
             let league = caller.league.public(peer.is_local);
             request.extensions.insert(caller);
             if app.cookies.read(&request.headers, Cookie::Attempt).is_some() {

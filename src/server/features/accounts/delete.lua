@@ -12,3 +12,5 @@ redis.call('HDEL', user, 'name', 'display_name', 'folded', 'password', 'host', '
 redis.call('HSET', user, 'deleted', 'true')
 redis.call('HINCRBY', user, 'generation', 1)
 update_boards(args.user)
+announce('session', args.user)
+announce('players')

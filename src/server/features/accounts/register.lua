@@ -9,3 +9,4 @@ update_boards(args.user)
 if args.attempt then
   redis.call('SET', key(REGISTRATION, args.user, args.attempt), 1, 'EX', 24 * 3600)
 end
+announce('players')

@@ -14,3 +14,4 @@ redis.call('HSET', user, 'password', args.password, 'generation', args.generatio
 if args.spare and redis.call('EXISTS', key(SESSION, args.spare)) == 1 then
   redis.call('HSET', key(SESSION, args.spare), 'generation', args.generation + 1, 'set_password', 'true')
 end
+announce('session', args.user)

@@ -8,5 +8,6 @@ if redis.call('SET', key(COUNTED, args.run), 1, 'NX', 'EX', 10) then
   redis.call('LPUSH', increments, args.tag .. ':' .. args.by)
   redis.call('LTRIM', increments, 0, args.kept - 1)
   redis.call('EXPIRE', increments, args.secs)
+  announce('counter', args.user)
 end
 return tonumber(redis.call('GET', counter))

@@ -15,6 +15,7 @@ local function write_friendship(friendship)
   for _, user in ipairs({ friendship.from, friendship.to }) do
     redis.call('HSET', key(FRIENDS_OF, user), friendship.id, pair)
     redis.call('HINCRBY', key(USER, user), 'friends_version', 1)
+    announce('friends', user)
   end
 end
 
@@ -23,6 +24,6 @@ local function remove_friendship(friendship)
   for _, user in ipairs({ friendship.from, friendship.to }) do
     redis.call('HDEL', key(FRIENDS_OF, user), friendship.id)
     redis.call('HINCRBY', key(USER, user), 'friends_version', 1)
+    announce('friends', user)
   end
 end
-

@@ -115,12 +115,27 @@ impl Friendship {
 
 /// A player's friends and requests, in order of name.
 pub(crate) async fn of(store: &Store, user: &UserId) -> AppResult<Vec<Friend>> {
+    describe(store, user, friendships_of(store, user).await?).await
+}
+
+/// How many requests a player has yet to answer.
+pub(crate) async fn requests_to(store: &Store, user: &UserId) -> AppResult<usize> {
+    let mut requests = friendships_of(store, user).await?;
+    requests.retain(|friendship| !friendship.accepted && friendship.to == *user);
+    Ok(describe(store, user, requests).await?.len())
+}
+
+async fn friendships_of(store: &Store, user: &UserId) -> AppResult<Vec<Friendship>> {
     let pairs: Vec<String> = store.query(&Cmd::hvals(FRIENDS_OF.of(user))).await?;
     if pairs.is_empty() {
         return Ok(vec![]);
     }
     let stored: Vec<Option<Stored<Friendship>>> = store.query(&Cmd::hmget(FRIENDSHIPS.name(), pairs)).await?;
-    let friendships: Vec<Friendship> = stored.into_iter().flatten().map(|stored| stored.0).collect();
+    Ok(stored.into_iter().flatten().map(|stored| stored.0).collect())
+}
+
+/// Adds the other players' names, and leaves out those who are banned.
+async fn describe(store: &Store, user: &UserId, friendships: Vec<Friendship>) -> AppResult<Vec<Friend>> {
     let others = friendships.iter().map(|friendship| friendship.other(user).clone()).collect();
     let pairs = friendships.into_iter().zip(players::load_all(store, others).await?);
     let mut friends: Vec<Friend> = pairs

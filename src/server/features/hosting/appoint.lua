@@ -10,3 +10,4 @@ end
 
 redis.call('HSET', user, 'host', 'true')
 redis.call('HSET', LEAGUE, 'hosted', 'true')
+announce_player(args.user)

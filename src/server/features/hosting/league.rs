@@ -9,12 +9,14 @@ use redis::Cmd;
 use serde::Serialize;
 
 use crate::api::auth::{JoinCode, Registration};
+use crate::api::events::Topic;
 use crate::api::host::{HostedLeague, LeagueSettings, QrCode};
 use crate::api::{Done, ErrorCode};
 use crate::dedup::Revision;
 use crate::server::league::calendar::Calendar;
 use crate::server::league::names::{self, Name};
 use crate::server::store::AppResult;
+use crate::server::store::announcements::announce;
 use crate::server::store::own_keys::LEAGUE;
 use crate::server::store::{script, secret};
 use crate::server::web::Peer;
@@ -109,5 +111,6 @@ pub(super) async fn set_join_code(
     };
     let fields = [("join_code", code.as_str()), ("registration", registration.into())];
     app.store.query::<()>(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
+    announce(&app.store, Topic::League, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

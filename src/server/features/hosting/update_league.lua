@@ -17,4 +17,5 @@ if args.version ~= version then
 end
 
 redis.call('HSET', LEAGUE, unpack(changes))
+announce('league')
 return redis.call('HINCRBY', LEAGUE, 'version', 1)

@@ -25,9 +25,11 @@ if ban_changes and args.banned then
   redis.call('HSET', user, 'banned', 'true')
   -- Every request checks the generation, so this signs them out on every instance at once.
   redis.call('HINCRBY', user, 'generation', 1)
+  announce('session', id)
 elseif ban_changes then
   redis.call('HDEL', user, 'banned')
 end
 update_boards(id)
+announce_player(id)
 redis.call('HINCRBY', user, 'version', 1)
 return redis.call('HINCRBY', LEAGUE, 'moderation', 1)

@@ -13,7 +13,8 @@ use serde::Serialize;
 use crate::api::me::{CHART, Chart, ChartDay, ME, Me, ProfileUpdate};
 use crate::api::{Points, UserId};
 use crate::dedup::{Policy, Revision};
-use crate::server::league::keys::{self, ACCOUNT};
+use crate::server::league::boards;
+use crate::server::league::keys::ACCOUNT;
 use crate::server::league::names::Name;
 use crate::server::store::AppResult;
 use crate::server::store::script;
@@ -39,7 +40,7 @@ struct SetDisplayName<'a> {
     display_name: &'a str,
     version: Option<u64>,
 }
-script!(SetDisplayName<'_> => u64, "update.lua", [keys::KEYS]);
+script!(SetDisplayName<'_> => u64, "update.lua", [boards::LUA]);
 
 async fn me(caller: Caller) -> Json<Me> {
     Json(caller.player.me(caller.today))

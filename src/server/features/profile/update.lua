@@ -13,4 +13,5 @@ if args.version and args.version ~= version then
 end
 
 redis.call('HSET', user, 'display_name', args.display_name)
+announce_player(args.user)
 return redis.call('HINCRBY', user, 'version', 1)

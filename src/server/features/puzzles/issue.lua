@@ -7,5 +7,6 @@ if redis.call('HEXISTS', plays, args.id) == 1 then
 end
 if redis.call('HSETNX', open, args.slot, args.id) == 1 then
   redis.call('HSET', plays, args.id, args.record)
+  announce('puzzles', args.user)
 end
 return redis.call('HGET', open, args.slot)

@@ -1,7 +1,5 @@
 //! Giving a player a puzzle.
 
-use std::collections::HashMap;
-
 use axum::extract::State;
 use axum::response::Redirect;
 use redis::Cmd;
@@ -9,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::play::Play;
 use super::record::{PlayRecord, slot};
-use super::{KEYS, OPEN, PLAYS, SHARED_PUZZLES, daily};
-use crate::api::puzzles::{IssuedPuzzle, Listing, Overview};
+use super::{KEYS, OPEN, SHARED_PUZZLES, daily};
+use crate::api::puzzles::IssuedPuzzle;
 use crate::api::{ErrorCode, PuzzleId, UserId};
 use crate::puzzle::{self, Difficulty, Generated, Kind};
-use crate::server::store::{AppResult, Stored, script, secret};
+use crate::server::store::{AppResult, script, secret};
 use crate::server::web::extract::{Json, Path, Query};
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
@@ -41,31 +39,6 @@ impl Choice {
     fn kind(&self) -> Kind {
         self.kind.unwrap_or(Kind::Binary)
     }
-}
-
-pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResult<Json<Overview>> {
-    let mut dailies = Vec::new();
-    for kind in Kind::ALL {
-        let id = daily::id(kind, caller.today)?;
-        dailies.push(Listing { id, kind, difficulty: daily::difficulty(caller.today), solved: false });
-    }
-    let daily_ids: Vec<&str> = dailies.iter().map(|daily| daily.id.as_str()).collect();
-    let mut pipeline = redis::pipe();
-    pipeline.hmget(PLAYS.of(caller.id()), daily_ids).hgetall(OPEN.of(caller.id()));
-    let (records, mut open_ids): (Vec<Option<Stored<PlayRecord>>>, HashMap<String, PuzzleId>) =
-        app.store.batch(&pipeline).await?;
-    for (daily, record) in dailies.iter_mut().zip(records) {
-        daily.solved = record.is_some_and(|Stored(record)| record.solved.is_some());
-    }
-
-    let mut open = Vec::new();
-    for kind in Kind::ALL {
-        for difficulty in Difficulty::ALL {
-            let id = open_ids.remove(&slot(kind, difficulty));
-            open.extend(id.map(|id| Listing { id, kind, difficulty, solved: false }));
-        }
-    }
-    Ok(Json(Overview { date: caller.today.to_string(), dailies, open }))
 }
 
 pub(super) async fn next(

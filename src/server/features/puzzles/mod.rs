@@ -2,12 +2,16 @@
 
 mod daily;
 mod issuing;
+mod merge;
+mod overview;
 mod play;
 mod playing;
+mod progress;
 mod record;
 
 use http::Method;
 
+use crate::api::progress::PROGRESS;
 use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS};
 use crate::dedup::Policy;
 use crate::server::store::{Key, Shape, keys};
@@ -23,13 +27,16 @@ keys! {
     SHARED_PUZZLES = Key::record("shared-puzzles");
     /// The id of a player's open puzzle of each kind and difficulty.
     OPEN = Key::index("open:{player}", Shape::Hash, &PLAYS, record::index_open).deleted_with_account();
+    /// The ids of the other puzzles on which a player has an unfinished grid, such as dailies, by its version.
+    UNFINISHED =
+        Key::index("unfinished:{player}", Shape::SortedSet, &PLAYS, record::index_unfinished).deleted_with_account();
     /// The ids of a player's skipped puzzles, by time.
     SKIPPED = Key::index("skipped:{player}", Shape::SortedSet, &PLAYS, record::index_skipped).deleted_with_account();
 }
 
 fn routes() -> Routes {
     Routes::default()
-        .read(OVERVIEW, issuing::overview)
+        .read(OVERVIEW, overview::overview)
         .read(NEXT, issuing::next)
         .costing(Cost::HEAVY)
         .read(DAILY, issuing::daily)
@@ -37,8 +44,10 @@ fn routes() -> Routes {
         .link(NEXT_PAGE, issuing::next_page)
         .write(Method::POST, SUBMISSIONS, playing::submit, Policy::default())
         .keeping(600)
-        .write(Method::POST, SKIP, playing::skip, Policy::default())
+        .write(Method::POST, SKIP, progress::skip, Policy::default())
         // The play record counts a hint once by itself, and the answer quotes a price that later hints change.
         .write(Method::POST, HINTS, playing::hint, Policy::read_only())
         .costing(Cost::HEAVY)
+        // A save is ordered by its version, so a repeated one changes nothing without any record.
+        .unrecorded(Method::PUT, PROGRESS, progress::save)
 }

@@ -28,6 +28,7 @@ struct SavePlay<'a> {
     new: &'a str,
     slot: String,
     is_open: bool,
+    unfinished_version: Option<u64>,
     skipped: Option<i64>,
     skips_kept: u32,
     payout: Option<Payout>,
@@ -97,6 +98,7 @@ impl Play {
             new: &new,
             slot: slot(self.made.puzzle.kind, self.made.puzzle.difficulty),
             is_open: self.record.is_open(),
+            unfinished_version: self.record.unfinished_version(),
             skipped: self.record.skipped,
             skips_kept: SKIPS_KEPT,
             payout,
@@ -133,6 +135,7 @@ impl Play {
             solved = Some(Solved { answer, reward, claimed, seconds });
         }
         let points = solved.as_ref().map_or_else(|| self.points(caller), |solved| solved.reward.points);
+        let seconds = self.record.seconds_until(caller.now.as_millisecond()).unwrap_or(0);
         let date = self.date().map(|date| date.to_string());
         let Puzzle { kind, difficulty, size, givens, rows, columns } = self.made.puzzle;
         Ok(IssuedPuzzle {
@@ -149,6 +152,8 @@ impl Play {
             points,
             reward_id,
             skipped: self.record.skipped.is_some(),
+            progress: self.record.progress,
+            seconds,
             solved,
         })
     }

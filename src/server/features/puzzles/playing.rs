@@ -1,10 +1,10 @@
-//! Answers, hints and skips.
+//! Answers and hints.
 
 use axum::extract::State;
 
 use super::play::{Payout, Play};
+use crate::api::ErrorCode;
 use crate::api::puzzles::{HintGiven, HintRequest, Submission, Verdict};
-use crate::api::{Done, ErrorCode};
 use crate::puzzle::Malformed;
 use crate::server::league::ledger::{Reason, Solve};
 use crate::server::league::rewards::{self, Earned};
@@ -85,15 +85,4 @@ pub(super) async fn hint(
     };
     play.update(&app.store, charge).await?;
     Ok(Json(HintGiven { hint, hints: play.record.hints, points: play.points(&caller) }))
-}
-
-pub(super) async fn skip(State(app): State<App>, caller: Caller, mut play: Play) -> AppResult<Json<Done>> {
-    let put_aside = |play: &mut Play| {
-        if play.record.is_open() {
-            play.record.skipped = Some(caller.now.as_millisecond());
-        }
-        Ok(None)
-    };
-    play.update(&app.store, put_aside).await?;
-    Ok(Json(Done {}))
 }

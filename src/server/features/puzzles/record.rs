@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{OPEN, SKIPPED};
+use super::{OPEN, SKIPPED, UNFINISHED};
 use crate::api::RewardId;
+use crate::api::progress::Progress;
 use crate::puzzle::{Difficulty, Generated, Kind};
 use crate::server::store::{IndexEntry, RecordField, secret};
 
@@ -25,6 +26,12 @@ pub(super) struct PlayRecord {
     pub skipped: Option<i64>,
     #[serde(skip_serializing_if = "is_default")]
     pub solved: Option<i64>,
+    /// Whether it was played on after a skip, when another puzzle had become the open one in its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub displaced: bool,
+    /// The grid as the player has it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub progress: Progress,
     /// How many different answers were submitted.
     #[serde(skip_serializing_if = "is_default")]
     pub answers: u32,
@@ -63,18 +70,35 @@ impl PlayRecord {
     pub fn solve(&mut self, now: i64) {
         (self.solved, self.skipped) = (Some(now), None);
         self.answers += 1;
+        (self.progress, self.displaced) = (Progress::default(), false);
         self.wrong.clear();
         self.hinted.clear();
     }
 
     /// The whole seconds that the solve took, if both of its ends are known.
     pub fn seconds(&self) -> Option<u32> {
-        u32::try_from((self.solved? - self.began?) / 1000).ok()
+        self.seconds_until(self.solved?)
+    }
+
+    /// The whole seconds from the beginning until the solve or the skip, or else until `now`.
+    pub fn seconds_until(&self, now: i64) -> Option<u32> {
+        let end = self.solved.or(self.skipped).unwrap_or(now);
+        u32::try_from((end - self.began?) / 1000).ok()
     }
 
     /// Whether it is the player's own puzzle, and neither solved nor skipped.
-    pub fn is_open(&self) -> bool {
+    pub fn can_be_skipped(&self) -> bool {
         self.puzzle.is_some() && self.solved.is_none() && self.skipped.is_none()
+    }
+
+    /// Whether it is the one that the player gets on asking for its kind and difficulty.
+    pub fn is_open(&self) -> bool {
+        self.can_be_skipped() && !self.displaced
+    }
+
+    /// The version of its grid, if it has one and is not listed as open.
+    pub fn unfinished_version(&self) -> Option<u64> {
+        (!self.progress.grid.is_empty() && !self.is_open()).then_some(self.progress.version)
     }
 }
 
@@ -101,6 +125,13 @@ pub(super) fn index_open(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntr
     let Some(packed) = record.puzzle.as_deref().filter(|_| record.is_open()) else { return Ok(Vec::new()) };
     let puzzle = Generated::unpack(packed)?.puzzle;
     Ok(vec![IndexEntry::new(OPEN.of(field.owner), slot(puzzle.kind, puzzle.difficulty), field.name)])
+}
+
+pub(super) fn index_unfinished(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let version = serde_json::from_str::<PlayRecord>(field.value)?.unfinished_version();
+    Ok(Vec::from_iter(
+        version.map(|version| IndexEntry::new(UNFINISHED.of(field.owner), field.name, version)),
+    ))
 }
 
 pub(super) fn index_skipped(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {

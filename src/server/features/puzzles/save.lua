@@ -8,12 +8,26 @@ if stored == args.new then
 elseif stored ~= args.old then
   return 0
 end
-redis.call('HSET', plays, args.puzzle, args.new)
 
--- Closing a puzzle makes room for the next of its kind and difficulty.
+-- A player has one open puzzle of each kind and difficulty. Closing it makes room for the next.
 local open = key(OPEN, args.user)
-if not args.is_open and redis.call('HGET', open, args.slot) == args.puzzle then
+local open_puzzle = redis.call('HGET', open, args.slot)
+if args.is_open and open_puzzle ~= args.puzzle then
+  if open_puzzle then
+    return refuse('stale')
+  end
+  redis.call('HSET', open, args.slot, args.puzzle)
+elseif not args.is_open and open_puzzle == args.puzzle then
   redis.call('HDEL', open, args.slot)
+end
+
+redis.call('HSET', plays, args.puzzle, args.new)
+announce('puzzles', args.user)
+
+if args.unfinished_version then
+  redis.call('ZADD', key(UNFINISHED, args.user), args.unfinished_version, args.puzzle)
+else
+  redis.call('ZREM', key(UNFINISHED, args.user), args.puzzle)
 end
 
 local skipped = key(SKIPPED, args.user)

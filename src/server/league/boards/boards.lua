@@ -6,6 +6,12 @@ local function is_ranked(user)
   return name and not banned
 end
 
+-- Announces a change to a player that both they and others can see, such as to their points or name.
+local function announce_player(user)
+  announce('account', user)
+  announce('players')
+end
+
 -- Adds points to a player's score in each of `periods`.
 local function add_to_scores(user, periods, points)
   local ranked = is_ranked(user)

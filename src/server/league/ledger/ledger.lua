@@ -62,5 +62,6 @@ local function post(draft)
   }
   local id = redis.call('XADD', LEDGER, '0-' .. sequence, unpack(fields))
   index_entry(draft, sequence, at)
+  announce_player(draft.user)
   return { id, fields }
 end

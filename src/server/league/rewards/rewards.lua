@@ -7,5 +7,6 @@ local function grant(reward)
     and redis.call('HSETNX', key(REWARDS, user), reward.id, reward.record) == 1
   then
     redis.call('ZADD', key(UNCLAIMED, user), reward.at, reward.id)
+    announce('account', user)
   end
 end

@@ -29,6 +29,7 @@ pub(crate) fn guard(app: &App, router: Router) -> anyhow::Result<Router> {
     };
     let worth_compressing = SizeAbove::new(COMPRESS_ABOVE.into())
         .and(NotForContentType::const_new("application/wasm"))
+        .and(NotForContentType::SSE)
         .and(may_lose_length);
     let guards = ServiceBuilder::new()
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))

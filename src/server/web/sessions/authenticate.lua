@@ -2,19 +2,13 @@
 -- trip, all that a request needs to know about its caller; or nil if the session is over.
 
 local id = args.session or redis.call('GET', key(ACCESS, args.access))
-if not id then
-  return nil
-end
-local session = key(SESSION, id)
-local user, generation, epoch, idle_secs =
-  unpack(redis.call('HMGET', session, 'user', 'generation', 'epoch', 'idle_secs'))
-if not user
-  or epoch ~= redis.call('HGET', LEAGUE, 'epoch')
-  or tonumber(generation) ~= number(key(USER, user), 'generation')
-then
+local user = id and player_of(id)
+if not user then
   return nil
 end
 
+local session = key(SESSION, id)
+local idle_secs = number(session, 'idle_secs')
 local left, idle = redis.call('PTTL', session), idle_secs * 1000
 -- A write waits for the disk, so the deadline moves only when that makes a difference.
 if args.active and idle - left > math.min(idle / 100, 30000) then
@@ -28,7 +22,7 @@ end
 return {
   id,
   left,
-  tonumber(idle_secs),
+  idle_secs,
   user,
   redis.call('HGETALL', key(USER, user)),
   redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),

@@ -8,17 +8,16 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, header};
 use jiff::Timestamp;
 use jiff::civil::Date;
+use redis::Cmd;
 use serde::Serialize;
 
-use redis::Cmd;
-
-use super::{ACCESS, KEYS};
+use super::{ACCESS, LUA};
 use crate::api::auth::SessionInfo;
 use crate::api::{ErrorCode, UserId};
 use crate::dedup::Revision;
 use crate::protocol::header::{BACKGROUND, SESSION_EXPIRES_IN};
+use crate::server::league::League;
 use crate::server::league::players::{Player, Totals};
-use crate::server::league::{self, League};
 use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::store::{Fields, Moment, script};
@@ -34,7 +33,7 @@ struct Authenticate {
     access_secs: u32,
     active: bool,
 }
-script!(Authenticate => Option<FoundSession>, "authenticate.lua", [KEYS, league::keys::KEYS]);
+script!(Authenticate => Option<FoundSession>, "authenticate.lua", [LUA]);
 
 /// The session's id, milliseconds left and idle seconds; the player's id, record and totals; the league's record
 /// and time.
@@ -56,7 +55,8 @@ pub(crate) struct Authenticated {
     pub session: String,
     /// How long before the session's end a page warns.
     pub warning_secs: u32,
-    expires_in: u64,
+    /// The whole seconds until the session ends, unless the player is active.
+    pub expires_in: u64,
 }
 
 impl Caller {

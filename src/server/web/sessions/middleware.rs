@@ -3,11 +3,13 @@
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use http::HeaderValue;
 
 use super::Caller;
 use crate::api::ErrorCode;
+use crate::api::events::EVENTS;
 use crate::dedup::RequestKey;
-use crate::protocol::header::EXPECTED_USER;
+use crate::protocol::header::{BACKGROUND, EXPECTED_USER};
 use crate::server::store::AppResult;
 use crate::server::web::limits::Cost;
 use crate::server::web::state::App;
@@ -24,6 +26,10 @@ pub(crate) async fn require_caller(
     // A page that reads the API while it renders has authenticated and charged its caller already.
     if request.extensions().get::<Caller>().is_some() {
         return Ok(next.run(request).await);
+    }
+    // A browser cannot set a header on the event stream, which it opens without anyone's asking.
+    if request.uri().path() == EVENTS {
+        request.headers_mut().insert(BACKGROUND, HeaderValue::from_static("1"));
     }
     let caller = Caller::authenticate(&app, request.headers()).await?.ok_or(ErrorCode::SessionExpired)?;
     if request.headers().get(EXPECTED_USER).is_some_and(|expected| expected != caller.id().as_str()) {

@@ -6,18 +6,19 @@
 mod caller;
 mod middleware;
 
+use std::time::Duration;
+
 pub(crate) use caller::{Caller, Host, access_token, revision};
 pub(crate) use middleware::{charge_storage, require_caller};
-use redis::Cmd;
 use serde::Serialize;
 
 use super::cookies::{Cookie, SetCookies};
 use super::peer::Peer;
 use super::state::App;
 use crate::api::UserId;
-use crate::server::league::League;
 use crate::server::league::players::Player;
-use crate::server::store::{AppResult, Key, keys, script, secret};
+use crate::server::league::{self, League};
+use crate::server::store::{AppResult, Key, Lua, keys, script, secret};
 
 keys! {
     /// A hash of one sign-in, by its refresh token's digest. It expires when the sign-in has been idle.
@@ -25,6 +26,8 @@ keys! {
     /// The session of an access token.
     ACCESS = Key::passing("access:{digest}");
 }
+
+static LUA: Lua = Lua::new(include_str!("sessions.lua"), &[&KEYS, &league::keys::KEYS]);
 
 /// The idle time of "Keep me signed in".
 const REMEMBERED_SECS: u32 = 30 * 24 * 3600;
@@ -43,6 +46,18 @@ struct StartSession<'a> {
     access_secs: u32,
 }
 script!(StartSession<'_> => (), "start.lua", [KEYS]);
+
+#[derive(Serialize)]
+struct ReadTimeLeft<'a> {
+    session: &'a str,
+}
+script!(ReadTimeLeft<'_> => Option<u64>, "time_left.lua", [LUA]);
+
+#[derive(Serialize)]
+struct EndSession<'a> {
+    session: &'a str,
+}
+script!(EndSession<'_> => (), "end.lua", [LUA]);
 
 /// Signs `player` in. Returns the access token and the cookies.
 pub(crate) async fn start(
@@ -82,5 +97,10 @@ pub(crate) fn claimed_player(refresh_token: &str) -> Option<UserId> {
 }
 
 pub(crate) async fn end(app: &App, session: &str) -> AppResult<()> {
-    Ok(app.store.query(&Cmd::del(SESSION.of(session))).await?)
+    app.store.run(&EndSession { session }).await
+}
+
+/// How long a session lasts if its player stays idle, or `None` if it is over.
+pub(crate) async fn time_left(app: &App, session: &str) -> AppResult<Option<Duration>> {
+    Ok(app.store.run(&ReadTimeLeft { session }).await?.map(Duration::from_millis))
 }

@@ -6,8 +6,8 @@ use leptos::prelude::*;
 
 use super::answer::unreadable;
 use super::text::TextRead;
-use crate::api::ApiError;
-use crate::ui::components::page::set_status;
+use crate::api::{ApiError, ErrorCode};
+use crate::ui::components::page::{GoToPuzzles, set_status};
 use crate::ui::testid;
 
 /// Builds the view of an answer's JSON, unless that is not of the expected type.
@@ -59,6 +59,7 @@ fn failure(read: TextRead, error: ApiError) -> AnyView {
         <div class="empty" role="alert" data-testid=testid::READ_ERROR>
             <p>{error.message}</p>
             {button}
+            {(error.code == ErrorCode::NotFound).then(GoToPuzzles)}
         </div>
     }
     .into_any()

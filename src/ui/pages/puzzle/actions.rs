@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 
+use super::skip::{SkipButton, Skipping};
+use crate::api::Done;
 use crate::api::puzzles::{self, HintGiven, IssuedPuzzle, Verdict};
 use crate::api::rewards::Paid;
-use crate::api::{Done, PuzzleId};
 use crate::puzzle::{Fault, write_cells};
-use crate::ui::board::{Game, Saved};
-use crate::ui::components::dialog::{Dialog, DialogActions};
+use crate::ui::board::Game;
 use crate::ui::data::write::{WriteButton, Writer, use_write, withdraw};
-use crate::ui::pages::next::{Opener, puzzle_name};
+use crate::ui::pages::next::puzzle_name;
 use crate::ui::testid;
 
 /// The page's writes.
@@ -49,7 +49,7 @@ pub(super) fn Actions(
     game: Game,
     issued: Memo<IssuedPuzzle>,
     writes: Writes,
-    opener: Opener,
+    skipping: Skipping,
 ) -> impl IntoView {
     let IssuedPuzzle { id, kind, difficulty, date, .. } = issued.get_untracked();
     let id = StoredValue::new(id);
@@ -89,10 +89,6 @@ pub(super) fn Actions(
         writes.fresh().hint.send(puzzles::hint(&id.read_value(), write_cells(&game.cells.read())));
     };
     writes.hint.on_saved(move |given| game.show_hint(given.hint, sent_grid()));
-    writes.skip.on_saved(move |_| {
-        Saved::of(&id.read_value()).forget();
-        opener.open(kind, difficulty);
-    });
     let is_right = Memo::new(move |_| game.is_right());
 
     view! {
@@ -102,39 +98,11 @@ pub(super) fn Actions(
                 <small>"−10%"</small>
             </WriteButton>
             // There is no other daily puzzle to skip to.
-            {date.is_none().then(|| view! { <Skip game id writes /> })}
+            {date.is_none().then(|| view! { <SkipButton game skipping /> })}
             <WriteButton write=writes.submit on_click=submit testid=testid::PUZZLE_SUBMIT>
                 "Submit"
             </WriteButton>
         </div>
-    }
-    .into_any()
-}
-
-/// Skips at once, unless that would throw work away.
-#[component]
-fn Skip(game: Game, id: StoredValue<PuzzleId>, writes: Writes) -> impl IntoView {
-    let asking = RwSignal::new(false);
-    let skip = move || {
-        asking.set(false);
-        writes.fresh().skip.send(puzzles::skip(&id.read_value()));
-    };
-    let ask = move || if game.is_untouched() { skip() } else { asking.set(true) };
-    view! {
-        <WriteButton write=writes.skip on_click=ask testid=testid::PUZZLE_SKIP class="button">
-            "Skip"
-        </WriteButton>
-        <Dialog title="Skip this puzzle?" open=asking on_close=move || asking.set(false)>
-            // Keys pressed here are not moves on the board behind.
-            <div class="stack" on:keydown=|event| event.stop_propagation()>
-                <p>"You will get a new one, and your work on this one will be gone."</p>
-                <DialogActions close="Keep playing">
-                    <WriteButton write=writes.skip on_click=skip testid=testid::PUZZLE_SKIP_CONFIRM>
-                        "Skip"
-                    </WriteButton>
-                </DialogActions>
-            </div>
-        </Dialog>
     }
     .into_any()
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod reward;
+mod skip;
 mod solve;
 
 use leptos::prelude::*;
@@ -10,15 +11,15 @@ use leptos_router::hooks::use_params_map;
 
 use self::actions::{Actions, Writes};
 use self::reward::RewardCard;
+use self::skip::{SkippedCard, Skipping};
 use self::solve::follow_solve;
 use super::next::{Opener, puzzle_name};
 use super::not_found::NotFound;
 use crate::api::PuzzleId;
 use crate::api::puzzles::{self, IssuedPuzzle};
-use crate::ui::board::{Game, Grid, Guide, Message, Pad, Saved, Timer, Tools, on_key};
+use crate::ui::board::{Game, Grid, Guide, Message, Pad, Timer, Tools, keep_progress, on_key};
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::write::RequestStatus;
-use crate::ui::session::use_session;
 use crate::ui::{format, testid};
 
 #[component]
@@ -50,9 +51,8 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     let IssuedPuzzle { kind, difficulty, .. } = first;
     let (game, writes, opener) = (Game::new(first.puzzle()), Writes::new(), Opener::new());
     let solved = follow_solve(game, issued, writes);
-    Saved::of(&first.id).keep(game);
-    let session = use_session();
-    Effect::watch(move || game.is_untouched(), move |_, _, _| session.note_activity(), false);
+    keep_progress(game, issued);
+    let skipping = Skipping::new(issued, writes, opener);
 
     let name = puzzle_name(kind, difficulty, first.date.is_some());
     let about = first.date.map(|date| format!("{} · {} · ", format::date(&date), difficulty.title()));
@@ -62,10 +62,11 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     let paid = Signal::derive(move || solved.get().is_some_and(|solved| solved.claimed));
     let panel = move || match reward.get() {
         Some(reward) => view! { <RewardCard reward paid writes opener kind difficulty /> }.into_any(),
+        None if skipping.is_skipped.get() => view! { <SkippedCard opener kind difficulty /> }.into_any(),
         None => view! {
             <Pad game />
             <Tools game />
-            <Actions game issued writes opener />
+            <Actions game issued writes skipping />
         }
         .into_any(),
     };
@@ -81,7 +82,7 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
                 </p>
                 <Timer game />
             </header>
-            <div class="board">
+            <div class="board" inert=move || skipping.is_skipped.get()>
                 <Grid game />
                 <Message game />
                 <div class="puzzle-status">

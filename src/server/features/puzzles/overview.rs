@@ -1,0 +1,57 @@
+//! What there is to play: today's puzzles, and those that the player has yet to finish.
+
+use std::collections::HashMap;
+
+use axum::extract::State;
+use futures_util::future::try_join_all;
+
+use super::play::Play;
+use super::record::{PlayRecord, slot};
+use super::{OPEN, PLAYS, UNFINISHED, daily};
+use crate::api::PuzzleId;
+use crate::api::puzzles::{Listing, Overview};
+use crate::puzzle::{Difficulty, Kind};
+use crate::server::store::{AppResult, Stored};
+use crate::server::web::extract::Json;
+use crate::server::web::sessions::Caller;
+use crate::server::web::state::App;
+
+/// How many unfinished puzzles are listed besides the open ones: those that were played on last.
+const UNFINISHED_LISTED: isize = 12;
+
+/// The records of today's dailies, the open puzzles by slot, and the other unfinished ones.
+type Indexes = (Vec<Option<Stored<PlayRecord>>>, HashMap<String, PuzzleId>, Vec<PuzzleId>);
+
+pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResult<Json<Overview>> {
+    let date = caller.today.to_string();
+    let mut dailies = Vec::new();
+    for kind in Kind::ALL {
+        let (id, difficulty) = (daily::id(kind, caller.today)?, daily::difficulty(caller.today));
+        dailies.push(Listing { id, kind, difficulty, date: Some(date.clone()), solved: false });
+    }
+    let daily_ids: Vec<&str> = dailies.iter().map(|daily| daily.id.as_str()).collect();
+    let mut pipeline = redis::pipe();
+    pipeline.hmget(PLAYS.of(caller.id()), daily_ids).hgetall(OPEN.of(caller.id()));
+    pipeline.zrevrange(UNFINISHED.of(caller.id()), 0, UNFINISHED_LISTED - 1);
+    let (records, mut open_ids, unfinished_ids): Indexes = app.store.batch(&pipeline).await?;
+    for (daily, record) in dailies.iter_mut().zip(records) {
+        daily.solved = record.is_some_and(|Stored(record)| record.solved.is_some());
+    }
+
+    let mut open = Vec::new();
+    for kind in Kind::ALL {
+        for difficulty in Difficulty::ALL {
+            let id = open_ids.remove(&slot(kind, difficulty));
+            open.extend(id.map(|id| Listing { id, kind, difficulty, date: None, solved: false }));
+        }
+    }
+    let unfinished = unfinished_ids.iter().map(|id| Play::load(&app.store, caller.id(), id));
+    open.extend(try_join_all(unfinished).await?.into_iter().flatten().map(listing));
+    Ok(Json(Overview { date, dailies, open }))
+}
+
+fn listing(play: Play) -> Listing {
+    let date = play.date().map(|date| date.to_string());
+    let puzzle = &play.made.puzzle;
+    Listing { kind: puzzle.kind, difficulty: puzzle.difficulty, date, solved: false, id: play.id }
+}

@@ -1,0 +1,3 @@
+-- Announces a change that was made without a script.
+
+announce(args.topic, args.user)

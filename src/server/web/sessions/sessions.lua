@@ -1,0 +1,10 @@
+-- The player of a session, unless it has expired, or a ban, a new password or a restore has ended it.
+local function player_of(session)
+  local user, generation, epoch = unpack(redis.call('HMGET', key(SESSION, session), 'user', 'generation', 'epoch'))
+  if user
+    and epoch == redis.call('HGET', LEAGUE, 'epoch')
+    and tonumber(generation) == number(key(USER, user), 'generation')
+  then
+    return user
+  end
+end
