@@ -5,7 +5,7 @@ use tokio::sync::oneshot::Sender;
 
 use super::ReadResult;
 use super::SwapResult;
-use super::command::{Encoder, LockReply, StoreCommand, Swap, lock_reply, read_result, swap_results};
+use super::command::{Encoder, LockReply, StoreCommand, Swap, lock_reply, read_result, swap_result};
 use crate::dedup::digest::Digest;
 use crate::dedup::record::{Lock, RedisValue};
 
@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 1 << 20;
 /// Sent in the order of its fields, so that a key that was freed can be locked in the same batch.
 pub(super) struct Batch {
     swaps: Vec<Swap>,
-    /// The swaps that store a record, where the server can do that without a script.
+    /// The swaps that store a record. They are first tried in a quicker way, which works if the lock is there.
     stores: Vec<Swap>,
     locks: Vec<(Digest, Lock, Sender<LockReply>)>,
     reads: Vec<(Digest, Sender<ReadResult>)>,
@@ -45,7 +45,7 @@ impl Batch {
             StoreCommand::Read(id, reply) => self.reads.push((id, reply)),
             StoreCommand::Swap(swap) => {
                 self.bytes += swap.bytes();
-                let is_store = self.has_if_equal && matches!(swap.next, Some((RedisValue::Record(_), _)));
+                let is_store = matches!(swap.next, Some((RedisValue::Record(_), _)));
                 if is_store { self.stores.push(swap) } else { self.swaps.push(swap) }
             }
         }
@@ -63,36 +63,40 @@ impl Batch {
         // A request whose client has gone must not take its lock: the swap that frees the lock may be in
         // this batch, and swaps are sent first.
         self.locks.retain(|(_, _, reply)| !reply.is_closed());
-        let commands = (self.swaps.chunks(self.swaps_per_script).map(|swaps| encoder.swaps(swaps)))
-            .chain(self.stores.iter().map(|store| encoder.swap_if_equal(store)))
-            .chain(self.locks.iter().map(|(id, lock, _)| encoder.lock(*id, *lock)))
-            .chain(self.reads.iter().map(|(id, _)| encoder.read(*id)));
         let mut pipeline = Pipeline::with_capacity(self.len());
-        for command in commands {
-            pipeline.add_command(command);
+        for swaps in self.swaps.chunks(self.swaps_per_script) {
+            pipeline.add_command(encoder.swaps(swaps));
+        }
+        for stores in self.stores.chunks(self.stores_per_command()) {
+            pipeline.add_command(match stores {
+                [store] if self.has_if_equal => encoder.swap_if_equal(store),
+                _ => encoder.swaps_if_equal(stores),
+            });
+        }
+        for (id, lock, _) in &self.locks {
+            pipeline.add_command(encoder.lock(*id, *lock));
+        }
+        for (id, _) in &self.reads {
+            pipeline.add_command(encoder.read(*id));
         }
         pipeline
     }
 
     /// Answers the commands from the replies to [`encode`](Self::encode). A store that did not find its
-    /// lock stays for the next round trip, where the script tells a free key from a lost one.
+    /// lock stays for the next round trip, where swap.lua tells a free key from a lost one.
     pub fn answer(&mut self, replies: Vec<Value>) {
         let mut replies = replies.into_iter();
-        let mut swaps = self.swaps.drain(..);
-        while swaps.len() > 0 {
-            let mut results = swap_results(replies.next().unwrap_or_default());
-            for swap in swaps.by_ref().take(self.swaps_per_script) {
-                swap.reply.send(results.next().unwrap_or(SwapResult::Unavailable)).ok();
-            }
-        }
-        drop(swaps);
-        for (store, value) in self.stores.drain(..).zip(&mut replies) {
-            if value == Value::Okay {
-                store.reply.send(SwapResult::Done).ok();
+        for_each_result(&mut self.swaps, self.swaps_per_script, &mut replies, |swap, result| {
+            swap.reply.send(result).ok();
+        });
+        let stores_per_command = self.stores_per_command();
+        for_each_result(&mut self.stores, stores_per_command, &mut replies, |store, result| {
+            if result == SwapResult::Done {
+                store.reply.send(result).ok();
             } else {
                 self.swaps.push(store);
             }
-        }
+        });
         for ((_, _, reply), value) in self.locks.drain(..).zip(&mut replies) {
             reply.send(lock_reply(value)).ok();
         }
@@ -100,5 +104,25 @@ impl Batch {
             reply.send(read_result(value)).ok();
         }
         self.bytes = self.swaps.iter().map(Swap::bytes).sum();
+    }
+
+    fn stores_per_command(&self) -> usize {
+        if self.has_if_equal { 1 } else { self.swaps_per_script }
+    }
+}
+
+/// Empties `swaps`, and pairs each with its result. Each reply covers up to `per_reply` of them.
+fn for_each_result(
+    swaps: &mut Vec<Swap>,
+    per_reply: usize,
+    replies: &mut impl Iterator<Item = Value>,
+    mut answer: impl FnMut(Swap, SwapResult),
+) {
+    let mut swaps = swaps.drain(..);
+    while swaps.len() > 0 {
+        let reply = replies.next().unwrap_or_default();
+        for (index, swap) in swaps.by_ref().take(per_reply).enumerate() {
+            answer(swap, swap_result(&reply, index));
+        }
     }
 }

@@ -13,13 +13,15 @@ use crate::dedup::digest::Digest;
 use crate::dedup::record::{Lock, PARKED, RedisValue};
 
 // Sent whole with EVAL, so that a Redis that has forgotten its scripts needs no second round trip.
-static SWAP: LazyLock<String> = LazyLock::new(|| script(include_str!("swap.lua")));
-static READ: LazyLock<String> = LazyLock::new(|| script(include_str!("read.lua")));
+static STORE: LazyLock<String> = LazyLock::new(|| script(&[include_str!("store.lua")]));
+static SWAP: LazyLock<String> = LazyLock::new(|| script(&[VALUES, include_str!("swap.lua")]));
+static READ: LazyLock<String> = LazyLock::new(|| script(&[VALUES, include_str!("read.lua")]));
+const VALUES: &str = include_str!("values.lua");
 
-/// Joins a script to the shared functions. Comments and indentation are left out, because Redis hashes the
-/// whole text on every call.
-fn script(body: &str) -> String {
-    let lines = include_str!("values.lua").lines().chain(body.lines()).map(str::trim);
+/// Joins files into a script. Comments and indentation are left out, because Redis hashes the whole text on
+/// every call.
+fn script(files: &[&str]) -> String {
+    let lines = files.iter().flat_map(|file| file.lines()).map(str::trim);
     lines.filter(|line| !line.is_empty() && !line.starts_with("--")).collect::<Vec<_>>().join("\n")
 }
 
@@ -97,10 +99,19 @@ impl Encoder {
         command
     }
 
+    /// As [`swap_if_equal`](Self::swap_if_equal) for many keys, where the server needs a script for that.
+    pub fn swaps_if_equal(&self, swaps: &[Swap]) -> Cmd {
+        self.eval_swaps(&STORE, swaps)
+    }
+
     pub fn swaps(&self, swaps: &[Swap]) -> Cmd {
+        self.eval_swaps(&SWAP, swaps)
+    }
+
+    fn eval_swaps(&self, script: &str, swaps: &[Swap]) -> Cmd {
         let bytes: usize = swaps.iter().map(|swap| self.prefix.len() + 48 + swap.bytes()).sum();
-        let mut command = Cmd::with_capacity(3 + 4 * swaps.len(), SWAP.len() + 8 + bytes);
-        command.arg("EVAL").arg(&*SWAP).arg(swaps.len());
+        let mut command = Cmd::with_capacity(3 + 4 * swaps.len(), script.len() + 8 + bytes);
+        command.arg("EVAL").arg(script).arg(swaps.len());
         for swap in swaps {
             self.put_key(&mut command, swap.id);
         }
@@ -136,10 +147,6 @@ fn millis(lifetime: Duration) -> u64 {
     (lifetime + Duration::from_nanos(999_999)).as_millis().max(1) as u64
 }
 
-fn into_bytes(value: Value) -> Option<Bytes> {
-    if let Value::BulkString(bytes) = value { Some(bytes.into()) } else { None }
-}
-
 pub(super) fn lock_reply(value: Value) -> LockReply {
     match value {
         Value::Nil => LockReply::Granted,
@@ -152,13 +159,14 @@ pub(super) fn lock_reply(value: Value) -> LockReply {
     }
 }
 
-/// The results of a script's swaps, in order. If the script failed, there are none.
-pub(super) fn swap_results(value: Value) -> impl Iterator<Item = SwapResult> {
-    into_bytes(value).unwrap_or_default().into_iter().map(|letter| match letter {
-        b'D' => SwapResult::Done,
-        b'L' => SwapResult::Lost,
+/// The result of one swap, from the reply to `SET … IFEQ` or to a script that did several.
+pub(super) fn swap_result(reply: &Value, index: usize) -> SwapResult {
+    match reply {
+        Value::Okay => SwapResult::Done,
+        Value::BulkString(letters) if letters.get(index) == Some(&b'D') => SwapResult::Done,
+        Value::BulkString(letters) if letters.get(index) == Some(&b'L') => SwapResult::Lost,
         _ => SwapResult::Unavailable,
-    })
+    }
 }
 
 pub(super) fn read_result(value: Value) -> ReadResult {

@@ -1,4 +1,4 @@
--- Comes before each of the layer's scripts. record.rs describes the values.
+-- Comes before swap.lua and read.lua. record.rs describes the values.
 --
 -- A response that is stored late can find another owner's lock on its key. That lock may never produce a
 -- record: its command may have timed out, so that no handler runs under it. The late record is therefore
