@@ -26,7 +26,7 @@ test("the printed link makes one host, and being first does not", async ({ page,
   await visit(page, link);
   await submit(page, { "auth-name": "Ms Okafor", "auth-password": PASSWORD }, "auth-register");
   await page.getByTestId("host-become").click();
-  await expect(page.getByTestId("host-invitation")).toHaveValue(`${server.url}/`);
+  await expect(page.getByTestId("host-invitation")).toHaveValue(new RegExp(`^${server.url}/\\?code=\\w{8}$`));
   await expect(page.getByText("This link works on this computer only")).toBeVisible();
   await expect(page).toHaveURL("/host");
   await expect(page.getByRole("link", { name: "Host" })).toBeVisible();

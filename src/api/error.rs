@@ -99,6 +99,16 @@ pub enum ErrorCode {
     InvalidAmount,
     /// The balance is too low for that.
     InsufficientBalance,
+    /// That would leave a score below zero. Gifts add to a balance only, so take those from the balance alone.
+    InsufficientScore,
+    /// That prize is sold out. You have not been charged.
+    SoldOut,
+    /// The price has changed. You have not been charged.
+    PriceChanged,
+    /// That purchase has been handed over or refunded already.
+    AlreadySettled,
+    /// The shop can have 100 prizes at most.
+    TooManyPrizes,
     /// The host has switched gifts off.
     GiftsOff,
     /// That request was already accepted.

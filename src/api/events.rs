@@ -33,6 +33,8 @@ pub enum Topic {
     Counter,
     /// The names, points or standing of any player in the league.
     Players,
+    /// The shop's prizes, their stock, or a purchase.
+    Shop,
     /// The league's settings.
     League,
     /// A sign-in has ended. The stream acts on this itself, and does not pass it on.

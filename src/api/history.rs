@@ -28,6 +28,10 @@ pub enum EntryKind {
     GiftReceived,
     /// A host's correction.
     Correction,
+    /// A prize that was bought in the shop.
+    Purchase,
+    /// The price of one, paid back.
+    Refund,
 }
 
 impl EntryKind {
@@ -44,12 +48,9 @@ impl EntryKind {
             Self::GiftSent => "Gift sent",
             Self::GiftReceived => "Gift received",
             Self::Correction => "Correction",
+            Self::Purchase => "Purchase",
+            Self::Refund => "Refund",
         }
-    }
-
-    /// Whether it changes the score as well as the balance.
-    pub fn counts_for_score(self) -> bool {
-        !matches!(self, Self::GiftSent | Self::GiftReceived)
     }
 }
 
@@ -64,11 +65,11 @@ pub struct HistoryEntry {
     pub at: String,
     /// Why the points moved.
     pub kind: EntryKind,
-    /// The change to the balance.
+    /// The change to the balance, or for a correction of the score alone, to the score.
     pub points: Points,
     /// The balance afterwards.
     pub balance: Points,
-    /// The puzzle, the bonus's date, the other player's name or the host's reason.
+    /// The puzzle, the bonus's date, the other player's name, the host's reason or the prize.
     pub note: String,
 }
 

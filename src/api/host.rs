@@ -24,6 +24,11 @@ pub const LEDGER_CSV: &str = "/host/ledger.csv";
 /// The files that the host's page offers.
 pub const EXPORTS: [&str; 2] = [STANDINGS_CSV, LEDGER_CSV];
 
+/// Whether `address`, which may have a query, is that of one of the [`EXPORTS`].
+pub fn is_export(address: &str) -> bool {
+    EXPORTS.contains(&address.split('?').next().unwrap_or_default())
+}
+
 /// The address at which the host's page opens and then saves `file`, which is one of the [`EXPORTS`].
 pub fn page_that_saves(file: &str) -> String {
     super::with_query("/host", &[("save", file)])
@@ -122,13 +127,32 @@ pub struct PlayerUpdate {
     pub version: Option<u64>,
 }
 
-/// A change to a player's score and balance.
+/// What a correction changes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Corrected {
+    /// The score and the balance, as a solved puzzle does.
+    #[default]
+    Both,
+    /// The score alone.
+    Score,
+    /// The balance alone.
+    Balance,
+}
+
+/// A change to a player's score, their balance or both.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Correction {
     /// Up to a million, either way; not zero.
     pub points: Points,
     /// Up to 200 characters, which the player sees in their history.
     pub reason: String,
+    /// What it changes.
+    #[serde(default)]
+    pub changes: Corrected,
+    /// The league date to whose week, month and season it belongs, `YYYY-MM-DD`. Today, if it is absent.
+    pub date: Option<String>,
 }
 
 /// Reads the league.

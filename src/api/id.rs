@@ -56,6 +56,10 @@ ids! {
     PuzzleId,
     /// A reward's id.
     RewardId,
+    /// The id of a prize in the shop.
+    PrizeId,
+    /// A purchase's id.
+    PurchaseId,
     /// A receipt's id.
     ReceiptId,
     /// The id of a friend request and of the friendship that it becomes.

@@ -15,6 +15,10 @@ pub const LEADERBOARD: &str = "/api/leaderboard";
 pub enum Board {
     /// Everyone, since Monday in the league's time zone.
     Week,
+    /// Everyone, since the first of the month.
+    Month,
+    /// Everyone, since the season began.
+    Season,
     /// Everyone, for all time.
     #[default]
     All,
@@ -24,7 +28,7 @@ pub enum Board {
 
 impl Board {
     /// Every board.
-    pub const ALL: [Self; 3] = [Self::Week, Self::All, Self::Friends];
+    pub const ALL: [Self; 5] = [Self::Week, Self::Month, Self::Season, Self::All, Self::Friends];
 
     /// The board as it appears in a query.
     pub fn as_str(self) -> &'static str {
@@ -37,6 +41,18 @@ impl Board {
 pub struct Standings {
     /// The best fifty, followed by the player's own row if it is not among them.
     pub rows: Vec<Row>,
+    /// If the player is not among the fifty: their row, between those of up to two rivals on each side.
+    pub neighbours: Vec<Row>,
+    /// How many players the board has.
+    pub total: u64,
+    /// How many who are left out of the fifty have the same score as the last of them.
+    pub tied: u64,
+    /// What stretch of time it covers, such as "December 2026" or a season's name.
+    pub title: String,
+    /// The `period` of the board before this one, if there is one.
+    pub earlier: Option<String>,
+    /// The `period` of the board after this one, if this one is over.
+    pub later: Option<String>,
 }
 
 /// One player's place.
@@ -54,9 +70,9 @@ pub struct Row {
     pub you: bool,
 }
 
-/// Reads a leaderboard.
-pub fn get(board: Board) -> Get<Standings> {
-    Get::with_query(LEADERBOARD, &[("board", board.as_str())]).topics(&[
+/// Reads a leaderboard. `period` is a date in its week or month, or its season's id. Empty means the present one.
+pub fn get(board: Board, period: &str) -> Get<Standings> {
+    Get::with_query(LEADERBOARD, &[("board", board.as_str()), ("period", period)]).topics(&[
         Topic::Players,
         Topic::Friends,
         Topic::League,

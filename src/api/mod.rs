@@ -20,12 +20,14 @@ mod points;
 pub mod progress;
 pub mod puzzles;
 pub mod rewards;
+pub mod seasons;
+pub mod shop;
 
 use serde::{Deserialize, Serialize};
 
 pub use endpoint::{Done, Get, Write, with_query};
 pub use error::{ApiError, ErrorCode};
-pub use id::{FriendshipId, InvalidId, PuzzleId, ReceiptId, RewardId, UserId};
+pub use id::{FriendshipId, InvalidId, PrizeId, PurchaseId, PuzzleId, ReceiptId, RewardId, UserId};
 pub use operation::Operation;
 pub use points::Points;
 

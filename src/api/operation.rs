@@ -21,6 +21,12 @@ pub enum Operation {
     DailyBonus,
     /// Gives points to another player.
     Gift,
+    /// Buys a prize.
+    Purchase,
+    /// Changes a prize, or settles a purchase, as a host.
+    Shop,
+    /// Ends a season and begins another, as a host.
+    Season,
     /// Changes the player's profile.
     Profile,
     /// Sends a friend request.
@@ -63,6 +69,9 @@ impl Operation {
             Self::ClaimAll => ("Claiming all rewards", "Claimed your rewards"),
             Self::DailyBonus => ("Daily bonus", "Claimed the daily bonus"),
             Self::Gift => ("Gift", "Your gift has arrived"),
+            Self::Purchase => ("Purchase", "Bought the prize"),
+            Self::Shop => ("Shop change", "Changed the shop"),
+            Self::Season => ("New season", "Began a new season"),
             Self::Profile => ("Profile change", "Changed your display name"),
             Self::Befriend => ("Friend request", "Sent the friend request"),
             Self::Friendship => ("Friends change", "Changed your list of friends"),
@@ -73,6 +82,6 @@ impl Operation {
 
     /// Whether the player may have changed their mind by a later visit, if it was never sent.
     pub fn asks_before_resuming(self) -> bool {
-        matches!(self, Self::Gift | Self::Correction)
+        matches!(self, Self::Gift | Self::Purchase | Self::Season | Self::Correction)
     }
 }

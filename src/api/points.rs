@@ -45,7 +45,8 @@ impl fmt::Display for Points {
 impl FromStr for Points {
     type Err = ParseIntError;
 
+    /// Also takes the minus sign and the dashes that text is typeset with.
     fn from_str(text: &str) -> Result<Self, ParseIntError> {
-        text.parse().map(Self)
+        text.trim().replace(['−', '–', '‐', '‑'], "-").parse().map(Self)
     }
 }

@@ -40,6 +40,9 @@ async fn a_player_below_the_top_fifty_still_sees_their_row_and_a_host_pages_thro
 
     let rows = board(&host, "all").await;
     assert_eq!((rows.len(), &rows[50]), (51, &row(53, "Host", 0)));
+    let standings = host.read("/api/leaderboard").await;
+    assert_eq!((&standings["total"], &standings["tied"]), (&json!(53), &json!(2)));
+    assert_eq!(column(&standings["neighbours"], "rank"), json!([1, 1, 53]));
 
     let first = host.read("/api/host/players?search=PLAY").await;
     let second = host.read(&format!("/api/host/players?search=PLAY&cursor={}", text(&first["next"]))).await;

@@ -1,8 +1,6 @@
 //! The list of features. The routes and the schema both follow from it.
 
-use crate::server::features::{
-    accounts, boards, flow, friends, gifts, history, hosting, menu, profile, puzzles, rewards,
-};
+use crate::server::features;
 use crate::server::league;
 use crate::server::store::Schema;
 use crate::server::web::{Feature, sessions};
@@ -10,17 +8,19 @@ use crate::server::web::{Feature, sessions};
 /// A backup reads the features' records in this order, so a feature comes before those whose records it
 /// refers to.
 pub(super) static FEATURES: &[&Feature] = &[
-    &accounts::FEATURE,
-    &boards::FEATURE,
-    &flow::FEATURE,
-    &friends::FEATURE,
-    &gifts::FEATURE,
-    &history::FEATURE,
-    &hosting::FEATURE,
-    &menu::FEATURE,
-    &profile::FEATURE,
-    &puzzles::FEATURE,
-    &rewards::FEATURE,
+    &features::accounts::FEATURE,
+    &features::boards::FEATURE,
+    &features::flow::FEATURE,
+    &features::friends::FEATURE,
+    &features::gifts::FEATURE,
+    &features::history::FEATURE,
+    &features::hosting::FEATURE,
+    &features::menu::FEATURE,
+    &features::profile::FEATURE,
+    &features::puzzles::FEATURE,
+    &features::rewards::FEATURE,
+    &features::seasons::FEATURE,
+    &features::shop::FEATURE,
 ];
 
 pub(super) fn schema() -> Schema {

@@ -11,3 +11,5 @@ pub(crate) mod menu;
 pub(crate) mod profile;
 pub(crate) mod puzzles;
 pub(crate) mod rewards;
+pub(crate) mod seasons;
+pub(crate) mod shop;

@@ -3,6 +3,8 @@
 //! A backup reads the features' records first and then these, in this order. So it has the reward of every
 //! solved puzzle, the payment of every reward that is gone, and the player of every payment.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 
 use super::names;
@@ -13,6 +15,10 @@ keys! {
     REFUSALS = Key::record("refusals:{player}").deleted_with_account();
     /// A player's unclaimed rewards, by id. Once one is paid, its ledger entry takes its place.
     REWARDS = Key::record("rewards:{player}").deleted_with_account();
+    /// When each season after the first began, by its number.
+    SEASONS = Key::record("seasons");
+    /// The players and scores with which each season ended, by its number.
+    FINAL_STANDINGS = Key::record("final-standings");
     /// Every movement of points. An entry's id is `0-{sequence}`.
     LEDGER = Key::new("ledger", Role::Record(Shape::Stream));
     /// A player's profile and credentials.
@@ -26,6 +32,8 @@ keys! {
     LOOKALIKES = Key::index("lookalikes", Shape::SortedSet, &USER, lookalike);
     /// `{folded name}\0{player}`, for listing players.
     DIRECTORY = Key::index("directory", Shape::SortedSet, &USER, directory_entry);
+    /// A season's final standings, in the form of a board.
+    FINAL_BOARD = Key::index("final-board:{season}", Shape::SortedSet, &FINAL_STANDINGS, final_board);
 
     /// A player's `balance`, their `score:{period}`, and their points of each `day:{date}`.
     ACCOUNT = Key::new("account:{player}", Role::LedgerIndex);
@@ -47,6 +55,14 @@ fn unclaimed(reward: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
     }
     let Dated { at } = serde_json::from_str(reward.value)?;
     Ok(vec![IndexEntry::new(UNCLAIMED.of(reward.owner), reward.name, at)])
+}
+
+fn final_board(standings: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let scores: HashMap<String, i64> = serde_json::from_str(standings.value)?;
+    Ok(scores
+        .iter()
+        .map(|(user, score)| IndexEntry::new(FINAL_BOARD.of(standings.name), user, score))
+        .collect())
 }
 
 fn name_owner(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {

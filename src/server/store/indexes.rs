@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use anyhow::Context;
 
 use super::key::{Derive, IndexEntry, Key, RecordField, Role, Shape};
-use super::scan::Piece;
+use super::scan::{StreamReader, Walk};
 use super::{Schema, Store};
 
 /// Writes every such index. They must have been deleted first.
 pub(crate) async fn rebuild(store: &Store, schema: &Schema) -> anyhow::Result<()> {
     for key in schema.keys() {
         let Role::Index { shape, record, derive } = key.role else { continue };
-        let mut records = store.walk(record, Shape::Hash);
-        while let Some(pieces) = records.next().await? {
+        let mut derivation = Derivation::start(store, record, derive).await?;
+        while let Some(entries) = derivation.next().await? {
             let mut pipeline = redis::pipe();
-            for IndexEntry { key, member, value } in entries_for(record, derive, &pieces)? {
+            for IndexEntry { key, member, value } in entries {
                 match shape {
                     Shape::SortedSet => pipeline.zadd(key, member, value),
                     _ => pipeline.hset(key, member, value),
@@ -45,9 +45,9 @@ async fn differences(store: &Store, index: &Key) -> anyhow::Result<BTreeSet<Stri
     let Role::Index { shape, record, derive } = index.role else { return Ok(BTreeSet::new()) };
     let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
 
-    let mut records = store.walk(record, Shape::Hash);
-    while let Some(pieces) = records.next().await? {
-        expected.extend(entries_for(record, derive, &pieces)?);
+    let mut derivation = Derivation::start(store, record, derive).await?;
+    while let Some(entries) = derivation.next().await? {
+        expected.extend(entries);
     }
     let mut entries = store.walk(index, shape);
     while let Some(pieces) = entries.next().await? {
@@ -62,14 +62,50 @@ async fn differences(store: &Store, index: &Key) -> anyhow::Result<BTreeSet<Stri
     Ok(missing.chain(surplus).collect())
 }
 
-fn entries_for(record: &Key, derive: Derive, pieces: &[Piece]) -> anyhow::Result<Vec<IndexEntry>> {
-    let mut entries = Vec::new();
-    for (key, fields) in pieces {
-        let owner = record.owner_in(key).unwrap_or_default();
-        for (name, value) in fields {
-            let derived = derive(RecordField { owner, name, value });
-            entries.extend(derived.with_context(|| format!("the field {name:?} of {key} is not valid"))?);
-        }
+/// Reads a record, and gives the index entries that follow from it.
+struct Derivation<'a> {
+    record: &'static Key,
+    derive: Derive,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Hashes(Walk<'a>),
+    Stream(StreamReader<'a>),
+}
+
+impl<'a> Derivation<'a> {
+    async fn start(store: &'a Store, record: &'static Key, derive: Derive) -> anyhow::Result<Self> {
+        let source = match record.role {
+            Role::Record(Shape::Stream) => Source::Stream(store.read_stream(record).await?),
+            _ => Source::Hashes(store.walk(record, Shape::Hash)),
+        };
+        Ok(Self { record, derive, source })
     }
-    Ok(entries)
+
+    /// Some more entries, perhaps none; `None` at the end.
+    async fn next(&mut self) -> anyhow::Result<Option<Vec<IndexEntry>>> {
+        let (record, derive, mut entries) = (self.record, self.derive, Vec::new());
+        let mut add = |owner: &str, name: &str, value: &str| {
+            let invalid = || format!("the field {name:?} of {} {owner} is not valid", record.name());
+            entries.extend(derive(RecordField { owner, name, value }).with_context(invalid)?);
+            anyhow::Ok(())
+        };
+        match &mut self.source {
+            Source::Hashes(walk) => {
+                let Some(pieces) = walk.next().await? else { return Ok(None) };
+                for (key, fields) in &pieces {
+                    let owner = record.owner_in(key).unwrap_or_default();
+                    fields.iter().try_for_each(|(name, value)| add(owner, name, value))?;
+                }
+            }
+            Source::Stream(stream) => {
+                let Some(stream_entries) = stream.next().await? else { return Ok(None) };
+                for (id, fields) in &stream_entries {
+                    fields.chunks_exact(2).try_for_each(|field| add(id, &field[0], &field[1]))?;
+                }
+            }
+        }
+        Ok(Some(entries))
+    }
 }

@@ -54,10 +54,10 @@ pub(crate) enum Shape {
 /// Gives the entries that an index has because of one field of a record.
 pub(crate) type Derive = fn(RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>>;
 
-/// One field of a record's hash.
+/// One field of a record's hash, or of an entry in its stream.
 #[derive(Clone, Copy)]
 pub(crate) struct RecordField<'a> {
-    /// What tells the key from the others of its family, such as a player's id.
+    /// What tells the key from the others of its family, such as a player's id. In a stream, the entry's id.
     pub owner: &'a str,
     pub name: &'a str,
     pub value: &'a str,

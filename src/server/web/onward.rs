@@ -24,9 +24,7 @@ impl Onward {
         let is_theirs = self.expired_player.as_ref().is_none_or(|expired| expired == player.as_str());
         match next.filter(|_| is_theirs).and_then(safe_next) {
             // A browser that is sent to a file stays where it is, and that would be the sign-in form.
-            Some(file) if host::EXPORTS.contains(&file.as_str()) => {
-                Redirect::to(&host::page_that_saves(&file))
-            }
+            Some(file) if host::is_export(&file) => Redirect::to(&host::page_that_saves(&file)),
             Some(page) => Redirect::to(&page),
             None => Redirect::to(HOME),
         }

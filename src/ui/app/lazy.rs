@@ -58,6 +58,9 @@ macro_rules! lazy_pages {
 lazy_pages! {
     flow => pages::flow::Flow,
     host => pages::host::Host,
+    host_seasons => pages::host_seasons::HostSeasons,
+    host_shop => pages::host_shop::HostShop,
+    shop => pages::shop::Shop,
 }
 
 /// The element by which the server's HTML names its lazy page.

@@ -83,7 +83,8 @@ pub fn Field(
         Input::OwnName => ("text", "username"),
         Input::Password => ("password", "current-password"),
         Input::NewPassword => ("password", "new-password"),
-        Input::Number => ("number", "off"),
+        // An input of type `number` silently drops what it does not know, so a pasted "−3" would become 3.
+        Input::Number => ("text", "off"),
         Input::Date => ("date", "off"),
     };
     let is_exact = matches!(input, Input::Exact | Input::OwnName);
@@ -99,6 +100,7 @@ pub fn Field(
                 name=name
                 type=kind
                 value=move || value.get()
+                inputmode=(input == Input::Number).then_some("numeric")
                 required=!optional
                 min=is_date.then_some("2000-01-01")
                 max=is_date.then_some("2999-12-31")

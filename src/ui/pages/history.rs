@@ -114,6 +114,8 @@ fn table(entries: Vec<HistoryEntry>) -> AnyView {
             EntryKind::GiftSent => "Gift to ",
             EntryKind::GiftReceived => "Gift from ",
             EntryKind::Correction => "Correction: ",
+            EntryKind::Purchase => "Bought ",
+            EntryKind::Refund => "Refund for ",
         };
         let note = if entry.kind == EntryKind::DailyBonus { format::date(&entry.note) } else { entry.note };
         let when = format::date_and_time(&entry.at);

@@ -18,7 +18,7 @@ pub fn Rewards() -> impl IntoView {
     let (read, me) = (use_read(rewards::unclaimed), use_me());
     let claimed_together = RwSignal::new(Vec::new());
     view! {
-        <Page title="Rewards" aside=move || view! { <ClaimAll read claimed_together /> }>
+        <Page title="Rewards" aside=move || view! { <div class="row"><a class="button" href="/shop">"Shop"</a><ClaimAll read claimed_together /></div> }>
             <Live read let:unclaimed>
                 <div class="columns">
                     <Bonus bonus=Memo::new(move |_| unclaimed.read().bonus.clone()) />

@@ -3,23 +3,23 @@
 use std::cmp::Reverse;
 
 use axum::extract::State;
-use redis::Cmd;
-use serde::Deserialize;
+use serde::Serialize;
 
 use crate::api::friends::Standing;
 use crate::api::leaderboard::{Board, LEADERBOARD, Row, Standings};
 use crate::api::{Points, UserId};
 use crate::server::features::friends;
-use crate::server::league::boards::{Period, Ranker};
-use crate::server::league::players;
-use crate::server::store::AppResult;
-use crate::server::store::Store;
+use crate::server::league::boards::{BoardChoice, ChosenBoard, Ranker};
+use crate::server::league::{ledger, players};
+use crate::server::store::{AppResult, Store, script};
 use crate::server::web::extract::{Json, Query};
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 use crate::server::web::{Feature, Routes};
 
 const TOP: usize = 50;
+/// How many rivals a player below the top sees on each side.
+const NEIGHBOURS: usize = 2;
 
 pub(crate) static FEATURE: Feature = Feature::new(routes);
 
@@ -27,48 +27,78 @@ fn routes() -> Routes {
     Routes::default().read(LEADERBOARD, standings)
 }
 
-#[derive(Deserialize)]
-struct Selection {
-    #[serde(default)]
-    board: Board,
+#[derive(Serialize)]
+struct ReadBoard<'a> {
+    board: &'a str,
+    user: &'a UserId,
+    top: usize,
+    neighbours: usize,
 }
+script!(ReadBoard<'_> => BoardReply, "read.lua", []);
+
+/// The top; the rows around the caller's, each with how many are ahead of it; the board's size; how many more are
+/// tied with the last of the top; the caller's score; and how many are ahead of that.
+type BoardReply = (Vec<(UserId, Points)>, Vec<(UserId, Points, u64)>, u64, u64, Option<Points>, u64);
 
 async fn standings(
     State(app): State<App>,
     caller: Caller,
-    Query(selection): Query<Selection>,
+    Query(choice): Query<BoardChoice>,
 ) -> AppResult<Json<Standings>> {
-    let rows = match selection.board {
-        Board::All => league_rows(&app.store, &caller, Period::AllTime).await?,
-        Board::Week => league_rows(&app.store, &caller, Period::week_of(caller.today)).await?,
-        Board::Friends => friend_rows(&app.store, &caller).await?,
+    let began = match choice.board {
+        Board::Week | Board::Month => ledger::first_date(&app.store).await?,
+        _ => None,
     };
-    Ok(Json(Standings { rows }))
+    let chosen = choice.resolve(&app.store, began.unwrap_or(caller.today), caller.today).await?;
+    Ok(Json(match choice.board {
+        Board::Friends => among_friends(&app.store, &caller, chosen).await?,
+        _ => in_the_league(&app.store, &caller, chosen).await?,
+    }))
 }
 
-async fn league_rows(store: &Store, caller: &Caller, period: Period) -> AppResult<Vec<Row>> {
-    let board = &period.board();
-    let mut lookup = redis::pipe();
-    lookup.atomic().zrevrange_withscores(board, 0, TOP.cast_signed() - 1).zscore(board, caller.id().as_str());
-    let (top, own_score): (Vec<(UserId, Points)>, Option<Points>) = store.batch(&lookup).await?;
-    let ids: Vec<UserId> = top.iter().map(|(id, _)| id.clone()).collect();
-    let names = players::both_names(store, &ids).await?;
-    let mut rows = ranked(top.into_iter().zip(names).map(|((id, score), [name, display_name])| Row {
-        rank: 0,
-        you: id == *caller.id(),
+async fn in_the_league(store: &Store, caller: &Caller, chosen: ChosenBoard) -> AppResult<Standings> {
+    let read = ReadBoard { board: &chosen.key, user: caller.id(), top: TOP, neighbours: NEIGHBOURS };
+    let (top, around, mut total, tied, own_score, own_ahead) = store.run(&read).await?;
+
+    let mut ranker = Ranker::default();
+    let top = top.into_iter().map(|(id, score)| (id, score, ranker.rank(score)));
+    let around = around.into_iter().map(|(id, score, ahead)| (id, score, ahead + 1));
+    let mut rows = named(store, caller, top.chain(around).collect()).await?;
+    let mut neighbours = rows.split_off(rows.len().min(TOP));
+
+    // A board that is over has only those who took part.
+    if own_score.is_none() && chosen.later.is_none() && caller.player.is_ranked() {
+        total += 1;
+        for row in rows.iter_mut().chain(&mut neighbours).filter(|row| row.score < Points::ZERO) {
+            row.rank += 1;
+        }
+        let own = Row { rank: own_ahead + 1, ..own_row(caller, Points::ZERO) };
+        if own_ahead < TOP as u64 { rows.push(own) } else { neighbours.push(own) }
+    }
+    sort(&mut rows);
+    sort(&mut neighbours);
+    match neighbours.iter().find(|row| row.you) {
+        Some(own) => rows.push(own.clone()),
+        None => neighbours.clear(),
+    }
+    let ChosenBoard { title, earlier, later, .. } = chosen;
+    Ok(Standings { rows, neighbours, total, tied, title, earlier, later })
+}
+
+async fn named(store: &Store, caller: &Caller, places: Vec<(UserId, Points, u64)>) -> AppResult<Vec<Row>> {
+    let ids: Vec<UserId> = places.iter().map(|(id, ..)| id.clone()).collect();
+    let rows = places.into_iter().zip(players::both_names(store, &ids).await?);
+    let row = |((id, score, rank), [name, display_name]): ((UserId, _, _), [String; 2])| Row {
+        rank,
         name,
         display_name,
         score,
-    }));
-    if !rows.iter().any(|row| row.you) {
-        let score = own_score.unwrap_or_default();
-        let ahead: u64 = store.query(&Cmd::zcount(board, format!("({score}"), "+inf")).await?;
-        rows.push(Row { rank: ahead + 1, ..own_row(caller, score) });
-    }
-    Ok(rows)
+        you: id == *caller.id(),
+    };
+    Ok(rows.map(row).collect())
 }
 
-async fn friend_rows(store: &Store, caller: &Caller) -> AppResult<Vec<Row>> {
+async fn among_friends(store: &Store, caller: &Caller, chosen: ChosenBoard) -> AppResult<Standings> {
     let friends = friends::of(store, caller.id()).await?.into_iter();
     let rows = friends.filter(|friend| friend.standing == Standing::Friends).map(|friend| Row {
         rank: 0,
@@ -77,8 +107,21 @@ async fn friend_rows(store: &Store, caller: &Caller) -> AppResult<Vec<Row>> {
         display_name: friend.display_name,
         score: friend.score,
     });
-    let rows = ranked(rows.chain([own_row(caller, caller.player.score)])).into_iter().enumerate();
-    Ok(rows.filter(|(index, row)| *index < TOP || row.you).map(|(_, row)| row).collect())
+    let mut rows: Vec<Row> = rows.chain([own_row(caller, caller.player.score)]).collect();
+    sort(&mut rows);
+    let mut ranker = Ranker::default();
+    rows.iter_mut().for_each(|row| row.rank = ranker.rank(row.score));
+
+    let total = rows.len() as u64;
+    let rest = rows.split_off(rows.len().min(TOP));
+    let tied =
+        rest.iter().filter(|row| rows.last().is_some_and(|last| last.score == row.score)).count() as u64;
+    let mut neighbours = Vec::new();
+    if let Some(own) = rest.iter().position(|row| row.you) {
+        rows.push(rest[own].clone());
+        neighbours = rest[own.saturating_sub(NEIGHBOURS)..rest.len().min(own + NEIGHBOURS + 1)].to_vec();
+    }
+    Ok(Standings { rows, neighbours, total, tied, title: chosen.title, earlier: None, later: None })
 }
 
 fn own_row(caller: &Caller, score: Points) -> Row {
@@ -91,11 +134,6 @@ fn own_row(caller: &Caller, score: Points) -> Row {
     }
 }
 
-/// Sorts rows by score and then name, and ranks them.
-fn ranked(rows: impl Iterator<Item = Row>) -> Vec<Row> {
-    let mut rows: Vec<Row> = rows.collect();
+fn sort(rows: &mut [Row]) {
     rows.sort_by_cached_key(|row| (Reverse(row.score), row.display_name.to_lowercase()));
-    let mut ranker = Ranker::default();
-    rows.iter_mut().for_each(|row| row.rank = ranker.rank(row.score));
-    rows
 }

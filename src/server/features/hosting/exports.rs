@@ -7,12 +7,14 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use http::header;
 use redis::Cmd;
 
+use crate::api::leaderboard::Board;
 use crate::api::{Points, UserId};
 use crate::export::{Cell, Csv, MEDIA_TYPE};
-use crate::server::league::boards::{Period, Ranker};
+use crate::server::league::boards::{BoardChoice, Ranker};
 use crate::server::league::ledger;
 use crate::server::league::players;
 use crate::server::store::AppResult;
+use crate::server::web::extract::Query;
 use crate::server::web::sessions::Host;
 use crate::server::web::state::App;
 
@@ -20,16 +22,29 @@ const PLAYERS_PER_BATCH: usize = 500;
 
 type Rows<const COLUMNS: usize> = Vec<[Cell; COLUMNS]>;
 
-pub(super) async fn standings(State(app): State<App>, Host(host): Host) -> AppResult<Response> {
+pub(super) async fn standings(
+    State(app): State<App>,
+    Host(host): Host,
+    Query(choice): Query<BoardChoice>,
+) -> AppResult<Response> {
+    let chosen = choice.resolve(&app.store, host.today, host.today).await?;
     // The board is read whole, so that nobody who overtakes another meanwhile is missed or listed twice.
     let board: Vec<(UserId, Points)> =
-        app.store.query(&Cmd::zrevrange_withscores(Period::AllTime.board(), 0, -1)).await?;
+        app.store.query(&Cmd::zrevrange_withscores(&chosen.key, 0, -1)).await?;
     let mut ranker = Ranker::default();
     let ranked = board.into_iter().map(move |(id, score)| (ranker.rank(score), id, score));
     let batches =
         stream::iter(ranked).chunks(PLAYERS_PER_BATCH).then(move |batch| standings_rows(app.clone(), batch));
     let columns = ["rank", "name", "display_name", "score", "balance"];
-    Ok(download(&format!("standings-{}", host.today), columns, batches))
+    let name = match choice.board {
+        Board::All | Board::Friends => format!("standings-{}", host.today),
+        _ => {
+            let words =
+                chosen.title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            ["standings"].into_iter().chain(words).collect::<Vec<_>>().join("-").to_lowercase()
+        }
+    };
+    Ok(download(&name, columns, batches))
 }
 
 async fn standings_rows(app: App, batch: Vec<(u64, UserId, Points)>) -> AppResult<Rows<5>> {

@@ -12,6 +12,16 @@ local function announce_player(user)
   announce('players')
 end
 
+-- The period of the present season. Points that a host dates back to before it began count for no season.
+local function season_for(backdated_to)
+  local number = redis.call('HLEN', SEASONS) + 1
+  local beginning = backdated_to and redis.call('HGET', SEASONS, number)
+  if beginning and backdated_to < cjson.decode(beginning).date then
+    return nil
+  end
+  return 'season:' .. number
+end
+
 -- Adds points to a player's score in each of `periods`.
 local function add_to_scores(user, periods, points)
   local ranked = is_ranked(user)

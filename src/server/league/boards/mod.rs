@@ -1,8 +1,13 @@
 //! The boards: the periods over which scores are added up, and how players are ranked.
 
+mod choice;
+mod seasons;
+
 use std::fmt;
 
+pub(crate) use choice::{BoardChoice, ChosenBoard};
 use jiff::civil::Date;
+pub(crate) use seasons::Seasons;
 use serde::{Serialize, Serializer};
 
 use super::calendar::monday;
@@ -19,6 +24,10 @@ pub(crate) enum Period {
     AllTime,
     /// Holds the week's Monday.
     Week(Date),
+    /// Holds the month's first day.
+    Month(Date),
+    /// Holds the season's number.
+    Season(usize),
 }
 
 impl Period {
@@ -26,9 +35,9 @@ impl Period {
         Self::Week(monday(date))
     }
 
-    /// Every period for which the points of `date` count.
+    /// Every period of the calendar for which the points of `date` count. The ledger adds the season.
     pub fn containing(date: Date) -> Vec<Self> {
-        vec![Self::AllTime, Self::week_of(date)]
+        vec![Self::AllTime, Self::week_of(date), Self::Month(date.first_of_month())]
     }
 
     /// The key of its board.
@@ -47,6 +56,8 @@ impl fmt::Display for Period {
         match self {
             Self::AllTime => formatter.write_str("all"),
             Self::Week(monday) => write!(formatter, "week:{monday}"),
+            Self::Month(first) => write!(formatter, "month:{first}"),
+            Self::Season(number) => write!(formatter, "season:{number}"),
         }
     }
 }

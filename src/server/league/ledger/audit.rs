@@ -10,7 +10,7 @@ use super::entry::LedgerEntry;
 use super::{LUA, LedgerReader, length};
 use crate::api::history::EntryKind;
 use crate::api::{Points, UserId};
-use crate::server::league::boards::Period;
+use crate::server::league::boards::{Period, Seasons};
 use crate::server::league::keys::{BOARD, USER};
 use crate::server::store::{AppResult, Key, Store, script};
 
@@ -84,12 +84,16 @@ async fn owners(store: &Store, family: &Key) -> AppResult<BTreeSet<String>> {
 impl Replay {
     async fn advance(&mut self, store: &Store, end: u64) -> AppResult<()> {
         while let Some(entries) = self.reader.next(store, end).await? {
-            entries.into_iter().for_each(|entry| self.apply(entry));
+            // They are read after the entries, since a season may begin during the check.
+            let seasons = Seasons::load(store).await?;
+            entries.into_iter().for_each(|entry| self.apply(entry, &seasons));
         }
         Ok(())
     }
 
-    fn apply(&mut self, LedgerEntry { sequence, at, posting, balance }: LedgerEntry) {
+    fn apply(&mut self, entry: LedgerEntry, seasons: &Seasons) {
+        let periods = entry.periods(seasons);
+        let LedgerEntry { sequence, at, posting, balance } = entry;
         let causes = &mut self.players.entry(posting.cause_owner().clone()).or_default().causes;
         let is_repeat = causes.insert(self.hasher.hash_one(&posting.cause), sequence).is_some();
         if matches!(posting.kind, EntryKind::GiftSent | EntryKind::GiftReceived) {
@@ -98,7 +102,7 @@ impl Replay {
 
         let player = self.players.entry(posting.user.clone()).or_default();
         player.history.push(HistoryItem { second: at.as_second(), sequence, kind: posting.kind });
-        let mut scores: Vec<String> = posting.periods().iter().map(Period::score_field).collect();
+        let mut scores: Vec<String> = periods.iter().map(Period::score_field).collect();
         if !scores.is_empty() {
             scores.push(format!("day:{}", posting.date));
         }
@@ -106,7 +110,7 @@ impl Replay {
             *player.account.entry(field).or_default() += posting.points;
         }
         let running_balance = player.account.entry("balance".into()).or_default();
-        *running_balance += posting.points;
+        *running_balance += posting.balance_change();
 
         let faults = [
             (sequence != self.sequence + 1, "does not follow the entry before it"),

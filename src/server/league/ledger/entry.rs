@@ -10,9 +10,10 @@ use serde::Serialize;
 
 use super::reason::Reason;
 use crate::api::history::EntryKind;
+use crate::api::host::Corrected;
 use crate::api::rewards::Paid;
 use crate::api::{Points, Receipt, ReceiptId, UserId};
-use crate::server::league::boards::Period;
+use crate::server::league::boards::{Period, Seasons};
 use crate::server::store::AppResult;
 
 /// One movement of one player's points.
@@ -45,7 +46,9 @@ pub(crate) struct Draft {
     request: String,
     cause_owner: UserId,
     balance_change: Points,
-    periods: Vec<Period>,
+    pub(super) periods: Vec<Period>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backdated_to: Option<Date>,
 }
 
 impl Posting {
@@ -61,9 +64,25 @@ impl Posting {
         Self { id, user, kind, points, date, cause, reason, request: String::new() }
     }
 
-    /// The periods for whose scores it counts.
-    pub fn periods(&self) -> Vec<Period> {
-        if self.kind.counts_for_score() { Period::containing(self.date) } else { Vec::new() }
+    pub fn balance_change(&self) -> Points {
+        match self.reason {
+            Reason::Correction { changes: Corrected::Score, .. } => Points::ZERO,
+            _ => self.points,
+        }
+    }
+
+    /// The periods of the calendar for whose scores it counts.
+    fn periods(&self) -> Vec<Period> {
+        let changes_score = match &self.reason {
+            Reason::Correction { changes, .. } => *changes != Corrected::Balance,
+            _ => matches!(self.kind, EntryKind::Reward | EntryKind::DailyBonus),
+        };
+        if changes_score { Period::containing(self.date) } else { Vec::new() }
+    }
+
+    /// The date, if a host chose it. Any other posting is of the day on which it is made.
+    fn backdated_to(&self) -> Option<Date> {
+        matches!(self.reason, Reason::Correction { backdated: true, .. }).then_some(self.date)
     }
 
     /// Whose cause it is. A host's key makes one correction, whichever player that is for.
@@ -76,8 +95,9 @@ impl Posting {
 
     pub fn draft(self) -> AppResult<Draft> {
         let (cause_owner, periods) = (self.cause_owner().clone(), self.periods());
+        let (balance_change, backdated_to) = (self.balance_change(), self.backdated_to());
         let Self { id, user, kind, points, date, cause, reason, request } = self;
-        let (reason, balance_change) = (serde_json::to_string(&reason)?, points);
+        let reason = serde_json::to_string(&reason)?;
         Ok(Draft {
             id,
             user,
@@ -90,6 +110,7 @@ impl Posting {
             cause_owner,
             balance_change,
             periods,
+            backdated_to,
         })
     }
 }
@@ -109,6 +130,7 @@ impl Draft {
             cause_owner: user.clone(),
             balance_change: Points::ZERO,
             periods: Period::containing(date),
+            backdated_to: None,
         }
     }
 }
@@ -128,6 +150,15 @@ impl LedgerEntry {
     pub fn paid(self) -> Paid {
         let receipt = Receipt { id: self.posting.id.to_string(), sequence: self.sequence };
         Paid { receipt, points: self.posting.points, balance: self.balance }
+    }
+
+    /// Every period for whose score it counts, its season included.
+    pub fn periods(&self, seasons: &Seasons) -> Vec<Period> {
+        let mut periods = self.posting.periods();
+        if !periods.is_empty() {
+            periods.extend(seasons.of_entry(self.sequence, self.posting.backdated_to()));
+        }
+        periods
     }
 
     fn parse(stream_id: &str, fields: Vec<String>) -> anyhow::Result<Self> {

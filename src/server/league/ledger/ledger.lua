@@ -61,6 +61,10 @@ local function post(draft)
     'balance', number(key(ACCOUNT, draft.user), 'balance') + draft.balance_change,
   }
   local id = redis.call('XADD', LEDGER, '0-' .. sequence, unpack(fields))
+  -- The season is decided here, so that nothing is added to one that has just ended.
+  if #draft.periods > 0 then
+    draft.periods[#draft.periods + 1] = season_for(draft.backdated_to)
+  end
   index_entry(draft, sequence, at)
   announce_player(draft.user)
   return { id, fields }

@@ -5,16 +5,19 @@ mod entry;
 mod reason;
 mod rebuild;
 
+use anyhow::Context;
 pub(crate) use audit::audit;
 pub(crate) use entry::{Draft, LedgerEntry, Posting};
+use jiff::civil::Date;
 pub(crate) use reason::{Reason, Solve};
 pub(crate) use rebuild::rebuild_indexes;
 use redis::Cmd;
 
 use super::calendar::Calendar;
-use super::keys::LEDGER;
+use super::keys::{HISTORY, LEDGER};
 use super::{boards, players};
-use crate::api::history::HistoryEntry;
+use crate::api::UserId;
+use crate::api::history::{EntryKind, HistoryEntry};
 use crate::server::store::{AppResult, Lua, Store};
 
 /// The Lua functions with which a script reads and appends to the ledger.
@@ -51,6 +54,24 @@ fn stream_id(sequence: u64) -> String {
 /// The sequence number of the newest entry.
 pub(crate) async fn length(store: &Store) -> AppResult<u64> {
     Ok(store.query(&Cmd::xlen(LEDGER.name())).await?)
+}
+
+/// The league date of the first entry.
+pub(crate) async fn first_date(store: &Store) -> AppResult<Option<Date>> {
+    Ok(entries(store, &[1]).await?.first().map(|first| first.posting.date))
+}
+
+/// The sequence numbers of a player's latest `count` entries of one kind, newest first.
+pub(crate) async fn latest(
+    store: &Store,
+    user: &UserId,
+    kind: EntryKind,
+    count: isize,
+) -> AppResult<Vec<u64>> {
+    let history = HISTORY.of(format_args!("{user}:{}", kind.as_str()));
+    let items: Vec<String> = store.query(&Cmd::lrange(history, -count, -1)).await?;
+    let sequences = items.iter().rev().map(|item| item.split_once(':')?.1.parse().ok());
+    Ok(sequences.collect::<Option<_>>().context("a history has an item that is not valid")?)
 }
 
 /// Reads the entries with these sequence numbers, in one round trip.

@@ -6,7 +6,8 @@ use std::fmt;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::api::UserId;
+use crate::api::host::Corrected;
+use crate::api::{PrizeId, UserId};
 use crate::puzzle::{Difficulty, Kind};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +22,22 @@ pub(crate) enum Reason {
         host: UserId,
         /// What the host wrote.
         text: String,
+        #[serde(default)]
+        changes: Corrected,
+        /// Whether the host chose an earlier day for it.
+        #[serde(default)]
+        backdated: bool,
+    },
+    Purchase {
+        prize: PrizeId,
+        /// The prize's name at the time.
+        name: String,
+    },
+    Refund {
+        prize: PrizeId,
+        name: String,
+        /// The sequence number of the purchase.
+        purchase: u64,
     },
 }
 
@@ -56,7 +73,12 @@ impl Reason {
             Self::Solve(solve) => solve.to_string(),
             Self::Bonus(date) => date.to_string(),
             Self::Gift(other) => names.get(other).cloned().unwrap_or_default(),
-            Self::Correction { text, .. } => text.clone(),
+            Self::Correction { text, changes, .. } => match changes {
+                Corrected::Both => text.clone(),
+                Corrected::Score => format!("{text} (score only)"),
+                Corrected::Balance => format!("{text} (balance only)"),
+            },
+            Self::Purchase { name, .. } | Self::Refund { name, .. } => name.clone(),
         }
     }
 }

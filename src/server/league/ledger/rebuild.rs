@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::entry::{Draft, LedgerEntry};
 use super::{LUA, LedgerReader, length};
-use crate::server::league::boards;
+use crate::server::league::boards::{self, Seasons};
 use crate::server::league::keys::USER;
 use crate::server::store::{AppResult, Store, script};
 
@@ -37,11 +37,15 @@ pub(crate) async fn rebuild_indexes(store: &Store) -> AppResult<()> {
             .await?;
     }
 
+    let seasons = Seasons::load(store).await?;
     let (mut reader, end) = (LedgerReader::default(), length(store).await?);
     while let Some(entries) = reader.next(store, end).await? {
         let place = |entry: LedgerEntry| {
             let (sequence, at) = (entry.sequence, entry.at.as_millisecond());
-            Ok(PlacedDraft { draft: entry.posting.draft()?, sequence, at })
+            let periods = entry.periods(&seasons);
+            let mut draft = entry.posting.draft()?;
+            draft.periods = periods;
+            Ok(PlacedDraft { draft, sequence, at })
         };
         store.run(&Reindex { entries: entries.into_iter().map(place).collect::<AppResult<_>>()? }).await?;
     }

@@ -89,6 +89,11 @@ impl Player {
         !self.banned && !self.deleted
     }
 
+    /// Whether they are on the boards. The Lua function `is_ranked` must agree.
+    pub fn is_ranked(&self) -> bool {
+        self.is_active()
+    }
+
     pub fn me(&self, today: Date) -> Me {
         Me {
             id: self.id.clone(),

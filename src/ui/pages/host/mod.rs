@@ -37,7 +37,7 @@ pub fn Host() -> impl IntoView {
     let league = use_read(host::league);
     let players = use_read(move || host::players(&search.read(), &cursor.read()));
     view! {
-        <Page title="Host">
+        <Page title="Host" aside=|| view! { <div class="row"><a class="button" href="/host/shop">"Prizes"</a><a class="button" href="/host/seasons">"Seasons"</a></div> }>
             <Live read=me let:me>
                 <Show when=move || me.read().host fallback=move || view! { <NotHost token=token.get() /> }>
                     <Live read=league let:value>
@@ -84,7 +84,7 @@ fn Exports() -> impl IntoView {
     let (wanted, navigate) = (use_param("save"), use_navigate());
     Effect::new(move || {
         let file = wanted.get();
-        if host::EXPORTS.contains(&file.as_str()) {
+        if host::is_export(&file) {
             navigate(PATH, NavigateOptions { replace: true, ..NavigateOptions::default() });
             // The router changes the address a moment later, which would cancel a download that had begun.
             request_animation_frame(move || _ = location().assign(&file));

@@ -10,7 +10,7 @@ use crate::api::auth::{self, ResetLink, ResetLinkRequest};
 use crate::api::host::{self, Correction, Player, PlayerUpdate};
 use crate::ui::components::button::Button;
 use crate::ui::components::dialog::DialogActions;
-use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::components::form::{self, Field, Fields, Form, Input, Select};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::data::read::use_read;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
@@ -71,18 +71,30 @@ fn Correct(player: Memo<Player>) -> impl IntoView {
     let correct = move |fields: Fields| {
         // The server refuses zero, and says what it takes.
         let points = fields.text("points").parse().unwrap_or_default();
-        let correction = Correction { points, reason: fields.text("reason") };
+        let correction = Correction {
+            points,
+            reason: fields.text("reason"),
+            changes: fields.text("changes").parse().unwrap_or_default(),
+            date: Some(fields.text("date")).filter(|date| !date.is_empty()),
+        };
         let Player { id, name, .. } = player.get_untracked();
         let change = format!("{} for {name}", format::change(points));
         write.send(
             host::correct(&id, &correction).named(&change).reports(format!("Corrected points: {change}")),
         );
     };
+    let options = [("both", "Score and balance"), ("score", "Score only"), ("balance", "Balance only")];
+    let options = options.map(|(value, label)| (value.to_owned(), label.to_owned())).to_vec();
     view! {
         <Form node_ref on_submit=correct>
             <Field label="Reason for a correction" name="reason" testid=testid::HOST_REASON hint="The player sees it in their history." />
+            <div class="columns">
+                <Select label="It changes" name="changes" testid=testid::HOST_CHANGES options value="both" />
+                <Field label="Day, if not today" name="date" testid=testid::HOST_DATE input=Input::Date optional=true />
+            </div>
             <div class="inline-form">
-                <Field label="Points, + or −" name="points" testid=testid::HOST_POINTS input=Input::Number />
+                // A phone's number pad has no minus.
+                <Field label="Points, + or −" name="points" testid=testid::HOST_POINTS input=Input::Exact />
                 <WriteButton write testid=testid::HOST_CORRECT class="button">"Correct"</WriteButton>
             </div>
             <RequestStatus write />
