@@ -23,4 +23,20 @@ pub fn report() {
         });
         println!("| {} | {} |", kind.title(), cells.join(" | "));
     }
+    report_hard_steps(first_seed);
+}
+
+/// How many of the samples have each number of hard steps.
+fn report_hard_steps(first_seed: u64) {
+    println!("\n| Hard steps: puzzles | Hard | Expert |\n|---|---|---|");
+    for kind in Kind::ALL {
+        let cells = [Difficulty::Hard, Difficulty::Expert].map(|difficulty| {
+            let grade = |seed| kind.rules().solver().grade(&generate(kind, difficulty, seed).puzzle).unwrap();
+            let steps: Vec<_> =
+                (first_seed..first_seed + SAMPLES).map(|seed| grade(seed).hard_steps).collect();
+            let share = |count| format!("{count}: {}", steps.iter().filter(|&&own| own == count).count());
+            difficulty.hard_steps().map(share).collect::<Vec<_>>().join(", ")
+        });
+        println!("| {} | {} |", kind.title(), cells.join(" | "));
+    }
 }

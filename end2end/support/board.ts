@@ -1,6 +1,6 @@
 // Opening a puzzle, and reading and pressing its grid as a player does.
 
-import type { Locator, Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import { visit } from "./page";
 import type { Player } from "./player";
 import type { Puzzle } from "./solve";
@@ -62,4 +62,13 @@ export async function drag(page: Page, cells: number[], by: "touch" | "left" | "
     for (const { x, y } of rest) await page.mouse.move(x, y);
     await page.mouse.up({ button: by });
   }
+}
+
+/** Buys a hint, and steps through it to its answer. */
+export async function revealHint(page: Page): Promise<void> {
+  const hint = page.getByTestId("puzzle-hint");
+  await Promise.all([page.waitForResponse("**/hints"), hint.click()]);
+  await expect(hint).toContainText("free");
+  await expect(page.getByTestId("request-status").first()).toHaveAttribute("data-state", "COMPLETED");
+  while (!(await hint.textContent())?.startsWith("Again")) await hint.click();
 }

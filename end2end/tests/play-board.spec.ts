@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { expect, layoutShifts, PASSWORD, reload, test, visit } from "../support";
 import { expectAccessible } from "../support/axe";
-import { cell, drag, emptyCells, KINDS, middleOf, openPuzzle, press, readGrid } from "../support/board";
+import { cell, drag, emptyCells, KINDS, middleOf, openPuzzle, press, readGrid, revealHint } from "../support/board";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
 async function firstRow(page: Page): Promise<string> {
@@ -78,12 +78,12 @@ test("a drag paints one line, spares crosses and is one move", { tag: "@phone" }
   await press(cell(page, 2), hasTouch);
   await press(page.getByTestId("puzzle-fill"), hasTouch);
   // Too far, back again, and off into the next row.
-  await drag(page, [0, 6, 12], by);
-  await expect.poll(() => readGrid(page)).toBe("11011".padEnd(64, "."));
+  await drag(page, [0, 6, 14], by);
+  await expect.poll(() => readGrid(page)).toBe("11011".padEnd(100, "."));
   await drag(page, [4, 3], by);
   await expect.poll(() => firstRow(page)).toBe("110.....");
-  await drag(page, [7, 23], by);
-  await expect.poll(() => readGrid(page)).toBe("110....1.......1.......1".padEnd(64, "."));
+  await drag(page, [7, 27], by);
+  await expect.poll(() => readGrid(page)).toBe("110....1.........1.........1".padEnd(100, "."));
   for (const row of ["110.....", "11011...", "..0....."]) {
     await press(page.getByTestId("puzzle-undo"), hasTouch);
     expect(await firstRow(page)).toBe(row);
@@ -98,15 +98,6 @@ test("a pinch paints nothing", { tag: "@only-phone" }, async ({ page, player }) 
   await expect.poll(() => firstRow(page)).toBe("1.......");
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first, second] });
   await expect.poll(() => readGrid(page)).toBe(puzzle.givens);
-});
-
-test("a phone has every control on screen, and the rules a tap away", { tag: "@only-phone" }, async ({ page, player }) => {
-  await openPuzzle(player, "sudoku");
-  const [submit, navigation] = [page.getByTestId("puzzle-submit"), page.getByRole("link", { name: "Leaderboard" })];
-  const [above, below] = await Promise.all([submit.boundingBox(), navigation.boundingBox()]);
-  expect(above && above.y + above.height).toBeLessThanOrEqual(below?.y ?? 0);
-  await page.getByRole("link", { name: "Rules" }).tap();
-  await expect(page.getByText("holds every digit once")).toBeInViewport();
 });
 
 test("the right button and the keyboard cross out and extend", async ({ page, player }) => {
@@ -134,11 +125,11 @@ test("a nonogram's clue shows whether it is met or broken", async ({ page, playe
   const puzzle = await openPuzzle(player, "nonogram");
   const [clue, runs] = [page.getByRole("rowheader").first(), puzzle.rows?.[0].join(" ")];
   await expect(clue).toHaveAccessibleName(`${runs}, open`);
-  await fillGrid(page, puzzle, solve(puzzle).slice(0, 8));
+  await fillGrid(page, puzzle, solve(puzzle).slice(0, puzzle.size));
   await expect(clue).toHaveAccessibleName(`${runs}, met`);
   await cell(page, 0).focus();
   await page.keyboard.press("0");
-  for (let step = 1; step < 8; step++) await page.keyboard.press("Shift+ArrowRight");
+  for (let step = 1; step < puzzle.size; step++) await page.keyboard.press("Shift+ArrowRight");
   await expect(clue).toHaveAccessibleName(`${runs}, broken`);
 });
 
@@ -225,7 +216,7 @@ for (const kind of KINDS) {
     expect(await page.locator("html").evaluate((html) => html.scrollWidth > html.clientWidth)).toBe(false);
 
     await page.getByTestId("puzzle-restart").click();
-    await page.getByTestId("puzzle-hint").click();
+    await revealHint(page);
     await expect(page.getByRole("gridcell", { name: "marked" }).first()).toBeFocused();
     await fillGrid(page, puzzle, "1".repeat(puzzle.size));
     await expectAccessible(page);

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, reload, test, visit } from "../support";
-import { cell, drag, emptyCells, KINDS, openPuzzle, press, readGrid, shownPuzzle } from "../support/board";
+import { cell, drag, emptyCells, KINDS, openPuzzle, press, readGrid, revealHint, shownPuzzle } from "../support/board";
 import { holdBack } from "../support/mishaps";
 import { fillGrid, type Puzzle, solve, wrongAnswer } from "../support/solve";
 
@@ -134,19 +134,18 @@ test("a hint explains a deduction or points to a mistake, and costs once", async
   const puzzle = await openPuzzle(player);
   const [message, points] = [page.getByTestId("puzzle-message"), page.getByTestId("puzzle-points")];
   const marked = page.getByRole("gridcell", { name: "marked" });
-  for (let times = 0; times < 2; times++) {
-    await Promise.all([page.waitForResponse("**/hints"), page.getByTestId("puzzle-hint").click()]);
-    await expect(marked).toBeFocused();
-    await expect(message).toHaveText(/So row \d, column \d is a [01]\.$/);
-    await expect(points).toHaveText("9 points");
-  }
+  await revealHint(page);
+  for (let step = 0; step < 3; step++) await page.getByTestId("puzzle-hint").click();
+  await expect(marked).toBeFocused();
+  await expect(message).toHaveText(/So row \d, column \d is a [01]\.$/);
+  await expect(points).toHaveText("9 points");
   const index = Number((await marked.getAttribute("data-testid"))?.replace("cell-", ""));
   const right = solve(puzzle)[index];
   await page.keyboard.press(right);
   await expect(marked).toHaveCount(0);
 
   await page.keyboard.press(right === "0" ? "1" : "0");
-  await page.getByTestId("puzzle-hint").click();
+  await revealHint(page);
   await expect(message).toHaveText(/^There is a mistake in row \d, column \d\. The hint found no other\.$/);
   await expect(marked).toHaveAttribute("data-testid", `cell-${index}`);
   await expect(points).toHaveText("8 points");

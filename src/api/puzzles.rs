@@ -8,7 +8,7 @@ use super::events::Topic;
 use super::progress::Progress;
 use super::rewards::Reward;
 use super::{Done, Get, Operation, Points, PuzzleId, RewardId, Write};
-use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle};
+use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle, Technique};
 
 /// The route of [`overview`].
 pub const OVERVIEW: &str = "/api/puzzles";
@@ -24,6 +24,8 @@ pub const SUBMISSIONS: &str = "/api/puzzles/{id}/submissions";
 pub const HINTS: &str = "/api/puzzles/{id}/hints";
 /// The route of [`skip`].
 pub const SKIP: &str = "/api/puzzles/{id}/skip";
+/// The route of [`techniques`].
+pub const TECHNIQUES: &str = "/api/me/techniques";
 
 /// A page that redirects to the player's open puzzle for `?kind=&difficulty=`.
 pub const NEXT_PAGE: &str = "/puzzles/next";
@@ -53,6 +55,13 @@ pub struct IssuedPuzzle {
     pub attempts: u32,
     /// The different hints taken so far.
     pub hints: u32,
+    /// The latest of them, while the saved grid has yet to follow it.
+    pub hint: Option<Hint>,
+    /// What a new hint would take off `points`.
+    pub hint_price: Points,
+    /// For a guided first puzzle, its moves in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lesson: Vec<Hint>,
     /// What solving it now would earn, after hints and with the streak.
     pub points: Points,
     /// The id that its reward has, or will have.
@@ -84,6 +93,10 @@ pub struct Solved {
     pub reward: Reward,
     /// Whether the reward has been paid.
     pub claimed: bool,
+    /// What a nonogram shows, such as "Cat".
+    pub picture: Option<String>,
+    /// For a daily, one of today's that the player has yet to solve.
+    pub next_daily: Option<PuzzleId>,
     /// The time from when the player was first sent the grid until the right answer arrived, if it is known.
     pub seconds: Option<u32>,
 }
@@ -97,6 +110,8 @@ pub struct Overview {
     pub dailies: Vec<Listing>,
     /// The puzzles that are neither solved nor skipped: the player's own, and dailies with a move on them.
     pub open: Vec<Listing>,
+    /// For a new player, the guided first puzzles that they have yet to solve.
+    pub lessons: Vec<Listing>,
 }
 
 /// One puzzle of an [`Overview`].
@@ -157,6 +172,34 @@ pub struct HintGiven {
 pub struct Skip {
     /// The [`Progress::version`] of the grid that the player saw. If given, a later move is never dropped.
     pub version: Option<u64>,
+}
+
+/// The techniques that a player has needed hints for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Techniques {
+    /// The most often needed first.
+    pub techniques: Vec<TechniqueCount>,
+}
+
+/// One line of [`Techniques`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TechniqueCount {
+    /// The technique.
+    pub technique: Technique,
+    /// Its name for a player.
+    pub title: String,
+    /// How many hints were about it.
+    pub hints: u32,
+}
+
+/// The id of a kind's guided first puzzle.
+pub fn lesson_id(kind: Kind) -> String {
+    format!("first-{}", kind.as_str())
+}
+
+/// Reads the techniques that the player has needed hints for.
+pub fn techniques() -> Get<Techniques> {
+    Get::new(TECHNIQUES).topics(&[Topic::Puzzles])
 }
 
 /// Reads what there is to play.

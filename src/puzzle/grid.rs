@@ -21,13 +21,15 @@ impl Puzzle {
         self.givens.bytes().map(|byte| byte.is_ascii_digit().then(|| byte - b'0')).collect()
     }
 
-    /// Reads a grid of this puzzle, finished or not.
+    /// Reads a grid of this puzzle, finished or not. White space is ignored, so each row may have its
+    /// own line.
     ///
     /// # Errors
     ///
     /// If it has the wrong length, holds something that is not one of the kind's digits, or changes a given.
     pub fn read_cells(&self, grid: &str) -> Result<Vec<Cell>, Malformed> {
-        let (expected, found) = (self.givens.len(), grid.chars().count());
+        let characters = grid.chars().filter(|character| !character.is_ascii_whitespace());
+        let (expected, found) = (self.givens.len(), characters.clone().count());
         if found != expected {
             return Err(Malformed::Length { expected, found });
         }
@@ -45,6 +47,6 @@ impl Puzzle {
                 _ => Ok(cell),
             }
         };
-        grid.chars().zip(self.given_cells()).enumerate().map(read).collect()
+        characters.zip(self.given_cells()).enumerate().map(read).collect()
     }
 }

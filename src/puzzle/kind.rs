@@ -1,12 +1,14 @@
 //! The kinds of puzzle and their difficulties.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{Rules, binary::Binary, nonogram::Nonogram, sudoku::Sudoku};
 
 /// A kind of puzzle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// Zeros and ones: balanced lines, never three alike.
     Binary,
@@ -31,11 +33,7 @@ impl Kind {
 
     /// Its name in URLs and JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Binary => "binary",
-            Self::Sudoku => "sudoku",
-            Self::Nonogram => "nonogram",
-        }
+        self.into()
     }
 
     /// Its name for a player.
@@ -44,9 +42,10 @@ impl Kind {
     }
 }
 
-/// The level of the hardest technique that a puzzle needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// How hard a puzzle or a technique is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Difficulty {
     /// The rules, applied directly.
     Easy,
@@ -64,12 +63,7 @@ impl Difficulty {
 
     /// Its name in URLs and JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-            Self::Expert => "expert",
-        }
+        self.into()
     }
 
     /// Its name for a player.

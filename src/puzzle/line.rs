@@ -28,6 +28,12 @@ impl Line {
         (0..self.size).filter(|position| mask >> position & 1 == 1).map(|at| self.cell(at)).collect()
     }
 
+    /// The mask of the positions at which this line has one of `cells`.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn positions_of(self, cells: &[usize]) -> u32 {
+        (0..self.size).filter(|&position| cells.contains(&self.cell(position))).map(|at| 1 << at).sum()
+    }
+
     pub fn cells(self) -> Vec<usize> {
         self.cells_in(u32::MAX)
     }

@@ -16,13 +16,21 @@
 
 mod binary;
 mod grid;
+mod hint;
 mod judge;
 mod kind;
 mod line;
 mod nonogram;
 mod rules;
 mod sudoku;
+mod technique;
 
+#[cfg(not(target_arch = "wasm32"))]
+mod hint_log;
+#[cfg(not(target_arch = "wasm32"))]
+mod hinting;
+#[cfg(not(target_arch = "wasm32"))]
+mod lesson;
 #[cfg(not(target_arch = "wasm32"))]
 mod packed;
 #[cfg(not(target_arch = "wasm32"))]
@@ -35,14 +43,22 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use grid::{Cell, place, write_cells};
+pub use hint::{Hint, HintStep};
+#[cfg(not(target_arch = "wasm32"))]
+pub use hint_log::HintLog;
 pub use judge::{Fault, Judgement, Malformed};
 pub use kind::{Difficulty, Kind};
+#[cfg(not(target_arch = "wasm32"))]
+pub use lesson::Lesson;
 pub use nonogram::ClueState;
 #[cfg(not(target_arch = "wasm32"))]
-pub use packed::NotPacked;
-pub use rules::{Entry, Hint, Rules};
+pub use nonogram::Picture;
 #[cfg(not(target_arch = "wasm32"))]
-pub use solver::{Generated, Solver, generate};
+pub use packed::NotPacked;
+pub use rules::{Entry, Rules};
+#[cfg(not(target_arch = "wasm32"))]
+pub use solver::{Generated, Grade, Solver, generate};
+pub use technique::Technique;
 
 /// Everything a player is told about a puzzle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,12 +1,13 @@
 //! A puzzle and its solution as one short string, for storing.
 //!
 //! The string is `{kind}:{difficulty}:{size}:{solution}:{givens}`. The last two are bits in base64: those of
-//! each cell's digit, and one for each cell that is given. A nonogram's clues follow from its solution.
+//! each cell's digit, and one for each cell that is given. A nonogram's clues follow from its solution,
+//! and it ends in `:{picture}`, its number in the catalogue.
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
-use super::{Cell, Difficulty, Generated, Kind, nonogram};
+use super::{Cell, Difficulty, Generated, Kind, Picture, nonogram};
 
 /// The text did not come from [`Generated::pack`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +21,8 @@ impl Generated {
         let digits = self.solution.bytes().map(|digit| digit - b'0');
         let given = puzzle.givens.bytes().map(|cell| u8::from(cell != b'.'));
         let (kind, difficulty) = (puzzle.kind.as_str(), puzzle.difficulty.as_str());
-        format!("{kind}:{difficulty}:{}:{}:{}", puzzle.size, encode(digits, width), encode(given, 1))
+        let picture = self.picture.map_or_else(String::new, |Picture(number)| format!(":{number}"));
+        format!("{kind}:{difficulty}:{}:{}:{}{picture}", puzzle.size, encode(digits, width), encode(given, 1))
     }
 
     /// Reads what [`Self::pack`] wrote.
@@ -29,8 +31,10 @@ impl Generated {
     ///
     /// If `packed` is anything else.
     pub fn unpack(packed: &str) -> Result<Self, NotPacked> {
-        let parts: Vec<&str> = packed.split(':').collect();
-        let [kind, difficulty, size, digits, given] = parts[..] else { return Err(NotPacked) };
+        let parts: Vec<&str> = packed.splitn(6, ':').collect();
+        let [kind, difficulty, size, digits, given, ref picture @ ..] = parts[..] else {
+            return Err(NotPacked);
+        };
         let kind = Kind::ALL.into_iter().find(|known| known.as_str() == kind).ok_or(NotPacked)?;
         let difficulty =
             Difficulty::ALL.into_iter().find(|known| known.as_str() == difficulty).ok_or(NotPacked)?;
@@ -41,6 +45,9 @@ impl Generated {
         let shown = solution.iter().zip(decode(given, 1, count)?);
         let givens: Vec<Cell> = shown.map(|(cell, given)| cell.filter(|_| given == 1)).collect();
         let mut made = Self::new(kind, difficulty, &givens, &solution);
+        if let [number] = picture {
+            made.picture = Some(Picture(number.parse().map_err(|_| NotPacked)?));
+        }
         if kind == Kind::Nonogram {
             nonogram::add_clues(&mut made.puzzle, &solution);
         }

@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Cell, Difficulty, Fault, Puzzle};
 
 /// One kind of puzzle. The server, the judge and the board know a kind only through this trait.
@@ -43,7 +41,7 @@ pub trait Rules: Sync {
     /// A full grid without a fault is the solution.
     fn faults(&self, puzzle: &Puzzle, cells: &[Cell]) -> Vec<Fault>;
 
-    /// The half that stays on the server.
+    /// The kind's solver and generator, which stay on the server.
     #[cfg(not(target_arch = "wasm32"))]
     fn solver(&self) -> &dyn super::Solver;
 }
@@ -57,17 +55,4 @@ pub enum Entry {
     Pad,
     /// A drag fills (1) or crosses out (0) a stretch of cells.
     Paint,
-}
-
-/// A mistake pointed out, or the next deduction explained.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hint {
-    /// The reasoning, in a player's words.
-    pub message: String,
-    /// The cells to change. None, if the grid is solved.
-    pub cells: Vec<usize>,
-    /// The digit that belongs in them. None, if they are a mistake to clear.
-    pub digit: Option<u8>,
-    /// The cells that the reasoning rests on.
-    pub evidence: Vec<usize>,
 }

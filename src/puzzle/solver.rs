@@ -1,22 +1,57 @@
-//! Making puzzles and giving hints, for any kind.
+//! Making and grading puzzles, for any kind.
+
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Difficulty, Hint, Kind, Malformed, Puzzle, place, write_cells};
+use super::{Cell, Difficulty, Hint, Kind, Picture, Puzzle, write_cells};
 
-/// The half of a kind that reasons like a player. It never guesses, so a puzzle that it can finish has
+/// Solves one kind as a player would. It never guesses, so a puzzle that it can finish has
 /// exactly one solution.
 pub trait Solver {
     /// Draws a puzzle that aims at `difficulty`. [`generate`] draws again until one is graded so.
     fn draft(&self, difficulty: Difficulty, rng: &mut Rng) -> Generated;
 
-    /// The level of the hardest technique that `puzzle` needs. None, if the techniques up to its own
-    /// difficulty cannot finish it.
-    fn grade(&self, puzzle: &Puzzle) -> Option<Difficulty>;
+    /// What it takes to solve `puzzle`. None, if the techniques up to its own difficulty cannot finish it.
+    fn grade(&self, puzzle: &Puzzle) -> Option<Grade>;
 
-    /// Explains the simplest deduction from a grid that holds no mistake.
-    fn deduce(&self, puzzle: &Puzzle, cells: &[Cell]) -> Option<Hint>;
+    /// The level of technique that a puzzle of this difficulty must need.
+    fn level_needed(&self, difficulty: Difficulty) -> Difficulty {
+        difficulty
+    }
+
+    /// Whether `puzzle` can be solved, and is as hard as its difficulty says.
+    fn accepts(&self, puzzle: &Puzzle) -> bool {
+        self.grade(puzzle).is_some_and(|grade| {
+            grade.hardest >= self.level_needed(puzzle.difficulty)
+                && puzzle.difficulty.hard_steps().contains(&grade.hard_steps)
+        })
+    }
+
+    /// Explains the simplest deduction about any of the `wanted` cells, from a grid that holds no mistake.
+    fn deduce(&self, puzzle: &Puzzle, cells: &[Cell], wanted: &[usize]) -> Option<Hint>;
+}
+
+/// What it takes to solve a puzzle, always using the simplest technique that makes progress.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Grade {
+    /// The level of the hardest technique that it needs.
+    pub hardest: Difficulty,
+    /// How many times the easy and medium techniques run out, so that a harder one is needed.
+    pub hard_steps: usize,
+}
+
+impl Difficulty {
+    /// How many hard steps a puzzle of this difficulty has. It is the same for every kind, so that equal
+    /// points mean about equal work.
+    pub fn hard_steps(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Easy | Self::Medium => 0..=0,
+            Self::Hard => 2..=3,
+            Self::Expert => 4..=6,
+        }
+    }
 }
 
 /// A puzzle and its only solution.
@@ -26,6 +61,9 @@ pub struct Generated {
     pub puzzle: Puzzle,
     /// The answer, in canonical form.
     pub solution: String,
+    /// What a nonogram shows. Its title is kept from the player until the puzzle is solved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
 }
 
 impl Generated {
@@ -33,7 +71,7 @@ impl Generated {
     pub(super) fn new(kind: Kind, difficulty: Difficulty, givens: &[Cell], solution: &[Cell]) -> Self {
         let (size, givens) = (givens.len().isqrt(), write_cells(givens));
         let puzzle = Puzzle { kind, difficulty, size, givens, rows: vec![], columns: vec![] };
-        Self { puzzle, solution: write_cells(solution) }
+        Self { puzzle, solution: write_cells(solution), picture: None }
     }
 }
 
@@ -44,7 +82,7 @@ pub fn generate(kind: Kind, difficulty: Difficulty, seed: u64) -> Generated {
     let (solver, mut rng) = (kind.rules().solver(), Rng::with_seed(seed));
     loop {
         let draft = solver.draft(difficulty, &mut rng);
-        if solver.grade(&draft.puzzle) == Some(difficulty) {
+        if solver.accepts(&draft.puzzle) {
             return draft;
         }
     }
@@ -70,34 +108,4 @@ pub(super) fn dig(
         }
     }
     givens
-}
-
-impl Puzzle {
-    /// Points to a mistake in `grid`, or else explains the next deduction.
-    ///
-    /// # Errors
-    ///
-    /// If `grid` is not a grid of this puzzle. It may have empty cells.
-    pub fn hint(&self, solution: &str, grid: &str) -> Result<Hint, Malformed> {
-        let (cells, solution) = (self.read_cells(grid)?, self.read_cells(solution)?);
-        let plain = |message, cells, digit| Hint { message, cells, digit, evidence: vec![] };
-
-        let mut differences = (0..cells.len()).filter(|&index| cells[index] != solution[index]);
-        let mistakes: Vec<_> = differences.clone().filter(|&index| cells[index].is_some()).collect();
-        if let Some(&first) = mistakes.first() {
-            // In the past tense, since it stays on screen while other cells are filled.
-            let advice =
-                if mistakes.len() == 1 { "The hint found no other." } else { "The hint found others too." };
-            let message = format!("There is a mistake in {}. {advice}", place(first, self.size));
-            return Ok(plain(message, vec![first], None));
-        }
-        let Some(open) = differences.next().filter(|_| self.finish(&cells) != solution) else {
-            return Ok(plain("The grid is solved. Submit it.".into(), vec![], None));
-        };
-        // A stored puzzle may have been graded by a release that knew other techniques.
-        Ok(self.kind.rules().solver().deduce(self, &cells).unwrap_or_else(|| {
-            let digit = write_cells(&solution[open..=open]);
-            plain(format!("The cell in {} is a {digit}.", place(open, self.size)), vec![open], solution[open])
-        }))
-    }
 }

@@ -31,6 +31,7 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/api/me", Players(200)),
     ("PUT", "/api/me", Players(200)),
     ("GET", "/api/me/chart", Players(200)),
+    ("GET", "/api/me/techniques", Players(200)),
     ("GET", "/api/me/menu", Players(200)),
     ("GET", "/api/events", Players(200)),
     ("GET", "/api/puzzles", Players(200)),

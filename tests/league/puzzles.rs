@@ -116,6 +116,71 @@ async fn each_hint_lowers_the_reward_once_however_often_it_is_sent() {
 }
 
 #[tokio::test]
+async fn a_half_followed_hint_stays_free_and_its_technique_outlasts_the_solve() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let puzzle = ada.read("/api/puzzles/next?kind=nonogram&difficulty=expert").await;
+    let hint =
+        async |grid: &str| ada.post(&path(&puzzle, "/hints"), json!({ "grid": grid })).new_key().await.ok();
+    assert_eq!((&puzzle["hint"], &puzzle["hint_price"]), (&Value::Null, &json!(10)));
+
+    let mut grid = text(&puzzle["givens"]).to_owned();
+    let first = hint(&grid).await["hint"].clone();
+    assert_eq!(ada.read(&path(&puzzle, "")).await["hint"], first);
+    for cell in first["cells"].as_array().unwrap() {
+        assert_eq!(hint(&format!("{grid}\n")).await["points"], 90);
+        let cell = cell.as_u64().unwrap() as usize;
+        grid.replace_range(cell..=cell, "1");
+    }
+
+    assert_eq!(ada.solve(&puzzle).await["points"], 90);
+    let counts = json!([{ "technique": "overlap", "title": "Overlap", "hints": 1 }]);
+    assert_eq!(ada.read("/api/me/techniques").await["techniques"], counts);
+}
+
+#[tokio::test]
+async fn no_picture_comes_twice_until_all_of_its_level_have_come() {
+    let app = TestApp::with().env("LIMIT_FACTOR", "100").start().await;
+    let ada = app.player("Ada").await;
+    let count = solveonce::puzzle::Picture::all_at(solveonce::puzzle::Difficulty::Expert).len();
+    let mut titles = std::collections::HashSet::new();
+    for met in 1..=count + 1 {
+        let issued = ada.get("/api/puzzles/next?kind=nonogram&difficulty=expert").await;
+        ada.solve(&issued.ok()).await;
+        let title = text(&ada.read(&path(&issued.ok(), "")).await["solved"]["picture"]).to_owned();
+        assert!(!issued.body.contains(&title), "the title came with the puzzle");
+        titles.insert(title);
+        assert_eq!(titles.len(), met.min(count));
+    }
+}
+
+#[tokio::test]
+async fn a_new_player_is_offered_each_lesson_until_it_is_solved() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let offered = async || column(&ada.read("/api/puzzles").await["lessons"], "id");
+    assert_eq!(offered().await, json!(["first-binary", "first-sudoku", "first-nonogram"]));
+
+    let lesson = ada.read("/api/puzzles/first-sudoku").await;
+    assert_eq!(ada.solve(&lesson).await["points"], 10);
+    assert_eq!(offered().await, json!(["first-binary", "first-nonogram"]));
+}
+
+#[tokio::test]
+async fn a_solved_daily_leads_to_an_unsolved_one_while_there_is_any() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let mut id = ada.read("/api/puzzles/daily?kind=sudoku").await["id"].clone();
+    for kind in ["sudoku", "nonogram", "binary"] {
+        let daily = ada.read(&format!("/api/puzzles/{}", text(&id))).await;
+        assert_eq!(daily["kind"], kind);
+        ada.solve(&daily).await;
+        id = ada.read(&path(&daily, "")).await["solved"]["next_daily"].clone();
+    }
+    assert!(id.is_null());
+}
+
+#[tokio::test]
 async fn the_daily_puzzle_is_the_same_for_everyone_on_every_instance() {
     let app = TestApp::with().instances(2).start().await;
     let (ada, bob) = (app.player("Ada").await, app.player("Bob").await.on(1));

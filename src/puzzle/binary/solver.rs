@@ -4,39 +4,24 @@ use fastrand::Rng;
 
 use super::{Binary, triples};
 use crate::puzzle::line::{Line, Marks, span};
-use crate::puzzle::sheet::{Forced, Sheet, Step, Technique};
+use crate::puzzle::sheet::{Forced, Sheet, Step};
 use crate::puzzle::solver::dig;
-use crate::puzzle::{Cell, Difficulty, Generated, Hint, Kind, Puzzle, Rules, Solver, place};
+use crate::puzzle::{
+    Cell, Difficulty, Generated, Grade, Hint, HintStep, Kind, Puzzle, Rules, Solver, Technique, place,
+};
 
 /// Leaves 14 of an easy grid's 36 cells to fill: about a minute for a first-timer.
 const EASY_GIVENS: usize = 22;
 
-#[derive(Clone, Copy)]
-enum Reason {
-    /// Beside two alike comes the other digit.
-    Pair,
-    /// Between two alike comes the other digit.
-    Gap,
-    /// A line that has all of one digit takes only the other.
-    Count,
-    /// A line's last two cells must not make it a copy.
-    Twin,
-    /// Every way to finish a line agrees on a cell.
-    Room,
-    /// Every way to finish a line that is not a copy agrees on a cell.
-    RoomAndTwin,
-}
-
-impl Technique for Reason {
-    const ALL: &[(Difficulty, Self)] = &[
-        (Difficulty::Easy, Self::Pair),
-        (Difficulty::Easy, Self::Gap),
-        (Difficulty::Easy, Self::Count),
-        (Difficulty::Medium, Self::Twin),
-        (Difficulty::Hard, Self::Room),
-        (Difficulty::Expert, Self::RoomAndTwin),
-    ];
-}
+/// The techniques for Binary, simplest first.
+const TECHNIQUES: &[Technique] = &[
+    Technique::Pair,
+    Technique::Sandwich,
+    Technique::Counting,
+    Technique::NoCopies,
+    Technique::LookAhead,
+    Technique::HiddenCopy,
+];
 
 /// Every balanced line of one size that has no three alike, as the positions of its ones.
 struct Patterns(Vec<u32>);
@@ -49,17 +34,18 @@ impl Patterns {
         Self((0..=span(size)).filter(legal).collect())
     }
 
-    fn force(&self, reason: Reason, sheet: &Sheet, line: Line, marks: Marks) -> Forced {
+    fn force(&self, technique: Technique, sheet: &Sheet, line: Line, marks: Marks) -> Forced {
+        // Where a rule about the ones forces zeros, the same rule about the zeros forces ones.
         let opposite = |rule: &dyn Fn(u32) -> u32| [rule(marks.of[1]), rule(marks.of[0])];
-        match reason {
-            Reason::Pair => opposite(&|mask| (mask << 1 & mask << 2) | (mask >> 1 & mask >> 2)),
-            Reason::Gap => opposite(&|mask| mask << 1 & mask >> 1),
-            Reason::Count => {
+        match technique {
+            Technique::Pair => opposite(&|mask| (mask << 1 & mask << 2) | (mask >> 1 & mask >> 2)),
+            Technique::Sandwich => opposite(&|mask| mask << 1 & mask >> 1),
+            Technique::Counting => {
                 opposite(&|mask| if mask.count_ones() as usize == line.size / 2 { !0 } else { 0 })
             }
-            Reason::Twin if marks.empty().count_ones() != 2 => [0; 2],
-            Reason::Room => self.agreement(marks, &[]),
-            Reason::Twin | Reason::RoomAndTwin => {
+            Technique::NoCopies if marks.empty().count_ones() != 2 => [0; 2],
+            Technique::LookAhead => self.agreement(marks, &[]),
+            _ => {
                 let taken: Vec<_> = twins(sheet, line, marks).map(|(_, twin)| twin.of[1]).collect();
                 if taken.is_empty() { [0; 2] } else { self.agreement(marks, &taken) }
             }
@@ -77,9 +63,11 @@ impl Patterns {
         forced
     }
 
-    fn grade(&self, cells: &[Cell], limit: Difficulty) -> Option<Difficulty> {
+    fn grade(&self, cells: &[Cell], limit: Difficulty) -> Option<Grade> {
         let sheet = Sheet::new(cells.len().isqrt(), cells);
-        sheet.grade(limit, |reason, sheet, line, marks| self.force(reason, sheet, line, marks))
+        sheet.grade(TECHNIQUES, limit, |technique, sheet, line, marks| {
+            self.force(technique, sheet, line, marks)
+        })
     }
 
     /// Stacks random rows that keep every column legal. None, if that runs into a dead end.
@@ -123,57 +111,72 @@ impl Solver for Binary {
             }
         };
         let fewest = if difficulty == Difficulty::Easy { EASY_GIVENS } else { 0 };
-        let solvable = |cells: &[Cell]| patterns.grade(cells, difficulty).is_some();
+        let most_hard_steps = *difficulty.hard_steps().end();
+        let solvable = |cells: &[Cell]| {
+            patterns.grade(cells, difficulty).is_some_and(|grade| grade.hard_steps <= most_hard_steps)
+        };
         let givens = dig(&solution, fewest, rng, |cell| cell, solvable);
         Generated::new(Kind::Binary, difficulty, &givens, &solution)
     }
 
-    fn grade(&self, puzzle: &Puzzle) -> Option<Difficulty> {
+    fn grade(&self, puzzle: &Puzzle) -> Option<Grade> {
         Patterns::new(puzzle.size).grade(&puzzle.given_cells(), puzzle.difficulty)
     }
 
-    fn deduce(&self, puzzle: &Puzzle, cells: &[Cell]) -> Option<Hint> {
+    fn deduce(&self, puzzle: &Puzzle, cells: &[Cell], wanted: &[usize]) -> Option<Hint> {
         let (patterns, sheet) = (Patterns::new(puzzle.size), Sheet::new(puzzle.size, cells));
-        let step =
-            sheet.next_step(|reason, sheet, line, marks| patterns.force(reason, sheet, line, marks))?;
-        Some(explain(&step, &sheet, step.line.marks(cells)))
+        let step = sheet.next_step(TECHNIQUES, |technique, sheet, line, marks| {
+            patterns.force(technique, sheet, line, marks).map(|mask| mask & line.positions_of(wanted))
+        })?;
+        Some(explain(&step, &sheet))
     }
 }
 
-fn explain(step: &Step<Reason>, sheet: &Sheet, marks: Marks) -> Hint {
+fn explain(step: &Step, sheet: &Sheet) -> Hint {
     let &Step { technique, line, digit, positions } = step;
+    let marks = sheet.marks(line);
     let position = positions.trailing_zeros() as usize;
-    let (here, cell, other) = (1 << position, line.cell(position), 1 - digit);
+    let (here, cell) = (1 << position, line.cell(position));
+    let (other, half) = (1 - digit, line.size / 2);
     let others = marks.of[usize::from(other)];
     let copied: Vec<_> = twins(sheet, line, marks).map(|&(twin, _)| twin).collect();
-    let names = copied.iter().map(Line::to_string).collect::<Vec<_>>().join(" or ");
+    let copied_name = match copied[..] {
+        [twin] => twin.to_string(),
+        _ => "another highlighted line".to_owned(),
+    };
     let with_copied = || copied.iter().chain([&line]).flat_map(|line| line.cells()).collect();
+    let crossing = Line { across: !line.across, number: position, ..line };
     let (why, evidence) = match technique {
-        Reason::Pair => {
+        Technique::Pair => {
             let start = triples(others | here);
-            let why = format!("Two {other}s stand side by side in {line}, and a third is not allowed.");
+            let why = format!("two {other}s stand side by side in {line}, and a third is not allowed.");
             (why, line.cells_in(others & (start | start << 1 | start << 2)))
         }
-        Reason::Gap => (
-            format!("A {other} between the two {other}s in {line} would make three alike."),
+        Technique::Sandwich => (
+            format!("a {other} between the two {other}s in {line} would make three alike."),
             line.cells_in(here << 1 | here >> 1),
         ),
-        Reason::Count => {
-            (format!("All {} of the {other}s in {line} are placed.", line.size / 2), line.cells_in(others))
+        Technique::Counting => {
+            (format!("{line} already has all {half} of its {other}s."), line.cells_in(others))
         }
-        Reason::Twin => (format!("A {other} here would make {line} a copy of {names}."), with_copied()),
-        Reason::Room => (
-            format!(
-                "With a {other} here, {line} could not get {} of each without three alike.",
-                line.size / 2
-            ),
-            line.cells(),
+        Technique::NoCopies => (
+            format!("one way to fill the last two cells would make {line} a copy of {copied_name}."),
+            with_copied(),
         ),
-        Reason::RoomAndTwin => (
-            format!("With a {other} here, {line} could only be finished as a copy of {names}."),
+        Technique::LookAhead => (
+            format!(
+                "try a {other} in {crossing}. Then {line} cannot get {half} of each without three alike."
+            ),
+            line.cells_in(marks.of[0] | marks.of[1]),
+        ),
+        _ => (
+            format!(
+                "try a {other} in {crossing}. Then {line} can only be finished as a copy of {copied_name}."
+            ),
             with_copied(),
         ),
     };
-    let message = format!("{why} So {} is a {digit}.", place(cell, line.size));
-    Hint { message, cells: vec![cell], digit: Some(digit), evidence }
+    let answer = format!("So {} is a {digit}.", place(cell, line.size));
+    let reason = HintStep::naming(technique, &why, evidence);
+    Hint::deduction(technique, HintStep::look_at(line, line.cells()), vec![reason], answer, vec![cell], digit)
 }

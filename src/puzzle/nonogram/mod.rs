@@ -1,12 +1,20 @@
 //! Nonogram: a picture, drawn from the lengths of the filled runs in each line.
 
 #[cfg(not(target_arch = "wasm32"))]
+mod catalogue;
+#[cfg(not(target_arch = "wasm32"))]
+mod hints;
+#[cfg(not(target_arch = "wasm32"))]
 mod picture;
+#[cfg(not(target_arch = "wasm32"))]
+mod raster;
 #[cfg(not(target_arch = "wasm32"))]
 mod solver;
 
 use std::ops::RangeInclusive;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::picture::Picture;
 use super::line::{Line, Marks, span};
 use super::{Cell, Difficulty, Entry, Fault, Puzzle, Rules};
 
@@ -18,7 +26,7 @@ impl Rules for Nonogram {
     }
 
     fn summary(&self) -> &'static str {
-        "Follow the numbers to uncover a shape."
+        "Follow the numbers to uncover a picture."
     }
 
     fn emblem(&self) -> &'static str {
@@ -43,10 +51,9 @@ impl Rules for Nonogram {
 
     fn size(&self, difficulty: Difficulty) -> usize {
         match difficulty {
-            Difficulty::Easy => 8,
-            Difficulty::Medium => 10,
-            Difficulty::Hard => 12,
-            Difficulty::Expert => 15,
+            Difficulty::Easy => 10,
+            Difficulty::Medium => 12,
+            Difficulty::Hard | Difficulty::Expert => 15,
         }
     }
 

@@ -1,45 +1,81 @@
-//! Random pictures that look like shapes.
+//! Making a nonogram from a picture in the catalogue.
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
-/// How a picture is drawn.
-pub(super) struct Style {
-    /// Whether the right half mirrors the left, which makes a figure of almost any blot.
-    pub mirrored: bool,
-    /// The share of its cells that are filled, in percent.
-    pub ink: usize,
-    /// How many times it is blurred. More gives fewer, rounder parts.
-    pub smoothing: usize,
-}
+use super::catalogue::CATALOGUE;
+use super::raster::Drawing;
+use super::{Nonogram, add_clues};
+use crate::puzzle::{Cell, Difficulty, Generated, Kind, Rules, Solver};
 
-/// Smooths noise into hills, raises the middle, and fills the highest cells.
-pub(super) fn draw(size: usize, style: &Style, rng: &mut Rng) -> Vec<bool> {
-    let noise: Vec<_> = (0..size * size).map(|_| rng.usize(0..1000)).collect();
-    let source =
-        |row, column: usize| row * size + if style.mirrored { column.min(size - 1 - column) } else { column };
-    let mut heights: Vec<_> = (0..size * size).map(|cell| noise[source(cell / size, cell % size)]).collect();
-    for _ in 0..style.smoothing {
-        heights = blur(&heights, size);
+/// With more numbers than this beside a line, the largest grid would not fit a phone.
+const MOST_RUNS: usize = 4;
+
+/// What a nonogram shows. It is stored as its place in the catalogue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Picture(pub u16);
+
+impl Picture {
+    /// Every picture that makes a puzzle of this difficulty.
+    pub fn all_at(difficulty: Difficulty) -> Vec<Self> {
+        let listed = (0..).zip(CATALOGUE).filter(|(_, (_, _, levels))| levels.contains(&difficulty));
+        listed.map(|(number, _)| Self(number)).collect()
     }
-    for (cell, height) in heights.iter_mut().enumerate() {
-        let inwards = |at: usize| size * size - (2 * at).abs_diff(size - 1).pow(2);
-        *height += SLOPE * (inwards(cell / size) + inwards(cell % size)) / (size * size);
+
+    pub(in crate::puzzle) fn titled(title: &str) -> Option<Self> {
+        (0..).zip(CATALOGUE).find(|(_, (own, _, _))| *own == title).map(|(number, _)| Self(number))
     }
-    let shore = *heights.clone().select_nth_unstable(size * size * (100 - style.ink) / 100).1;
-    heights.into_iter().map(|height| height >= shore).collect()
+
+    /// What it shows, such as "Cat". None, if it is from a later release's catalogue.
+    pub fn title(self) -> Option<&'static str> {
+        CATALOGUE.get(usize::from(self.0)).map(|(title, _, _)| *title)
+    }
+
+    /// Makes a nonogram of a picture that is not among those `seen`, or of any if all of them are. It
+    /// prefers one that was not `seen_elsewhere`, at another difficulty.
+    pub fn draw_unseen(
+        difficulty: Difficulty,
+        seen: &[Self],
+        seen_elsewhere: &[Self],
+        seed: u64,
+    ) -> Generated {
+        let mut rng = Rng::with_seed(seed);
+        let mut pictures = Self::all_at(difficulty);
+        rng.shuffle(&mut pictures);
+        pictures.sort_by_cached_key(|picture| (seen.contains(picture), seen_elsewhere.contains(picture)));
+        let made = pictures.into_iter().find_map(|picture| picture.draw(difficulty, rng.bool()));
+        made.expect("a test draws every picture at each level that the catalogue lists")
+    }
+
+    /// The most faithful grid of this picture that the solver grades at `difficulty`. It is `mirrored`
+    /// only if that keeps its grade.
+    pub fn draw(self, difficulty: Difficulty, mirrored: bool) -> Option<Generated> {
+        let (_, icon, _) = CATALOGUE.get(usize::from(self.0))?;
+        let size = Nonogram.size(difficulty);
+        let graded = |solution: &[Cell]| {
+            let made = Generated::nonogram(difficulty, solution, Some(self));
+            let mut clues = made.puzzle.rows.iter().chain(&made.puzzle.columns);
+            let suits =
+                clues.all(|clue| (1..=MOST_RUNS).contains(&clue.len())) && Nonogram.accepts(&made.puzzle);
+            suits.then_some(made)
+        };
+        Drawing::of(icon)?.grids(size).find_map(|mut solution| {
+            let made = graded(&solution)?;
+            solution.chunks_mut(size).for_each(<[Cell]>::reverse);
+            Some(if mirrored { graded(&solution).unwrap_or(made) } else { made })
+        })
+    }
 }
 
-/// Each cell becomes a weighted mean of itself and its neighbours.
-fn blur(heights: &[usize], size: usize) -> Vec<usize> {
-    const WEIGHTS: [usize; 9] = [1, 2, 1, 2, 3, 2, 1, 2, 1];
-    let near = |at: usize, step: usize| (at + step).clamp(1, size) - 1;
-    let mean = |cell: usize| {
-        let weighted =
-            |at: usize| WEIGHTS[at] * heights[near(cell / size, at / 3) * size + near(cell % size, at % 3)];
-        (0..9).map(weighted).sum::<usize>() / WEIGHTS.iter().sum::<usize>()
-    };
-    (0..heights.len()).map(mean).collect()
+impl Generated {
+    /// The nonogram that has this solution.
+    pub(in crate::puzzle) fn nonogram(
+        difficulty: Difficulty,
+        solution: &[Cell],
+        picture: Option<Picture>,
+    ) -> Self {
+        let mut made = Self::new(Kind::Nonogram, difficulty, &vec![None; solution.len()], solution);
+        add_clues(&mut made.puzzle, solution);
+        Self { picture, ..made }
+    }
 }
-
-/// How much lower the middle of an edge lies than the middle of the picture, where noise spans 1000.
-const SLOPE: usize = 110;

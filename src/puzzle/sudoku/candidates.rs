@@ -26,9 +26,26 @@ pub(super) static HOUSES: [Cells; 27] = {
     houses
 };
 
+/// For each cell, the other cells that share a house with it.
+static PEERS: [Cells; 81] = {
+    let (mut peers, mut cell) = ([0; 81], 0);
+    while cell < 81 {
+        let (row, column) = (cell / 9, cell % 9);
+        let block = row / 3 * 3 + column / 3;
+        peers[cell] =
+            (HOUSES[block] | HOUSES[ROWS.start + row] | HOUSES[COLUMNS.start + column]) & !(1 << cell);
+        cell += 1;
+    }
+    peers
+};
+
 /// The other cells that share a house with `cell`.
 pub(super) fn peers(cell: usize) -> Cells {
-    (HOUSES[cell / 27 * 3 + cell % 9 / 3] | HOUSES[9 + cell / 9] | HOUSES[18 + cell % 9]) & !(1 << cell)
+    PEERS[cell]
+}
+
+fn is_one_cell(cells: Cells) -> bool {
+    cells != 0 && cells & (cells - 1) == 0
 }
 
 /// The members of a set, lowest first.
@@ -74,9 +91,64 @@ impl Candidates {
         (1..10).fold(0, |digits, digit| digits | Digits::from(self.places[digit] >> cell & 1 == 1) << digit)
     }
 
+    /// The candidates of every cell.
+    pub fn digits_by_cell(&self) -> [Digits; 81] {
+        let mut digits = [0; 81];
+        for digit in 1..10 {
+            members(self.places[digit]).for_each(|cell| digits[cell] |= 1 << digit);
+        }
+        digits
+    }
+
+    /// Places every digit that has one place left in one of `houses`. False, if there was none.
+    pub fn place_hidden_singles(&mut self, houses: Range<usize>) -> bool {
+        let before = self.empty;
+        for digit in 1..10 {
+            let mut open = self.places[digit] & self.empty;
+            if open == 0 {
+                continue;
+            }
+            for house in &HOUSES[houses.clone()] {
+                let places = open & house;
+                if is_one_cell(places) {
+                    self.empty &= !places;
+                    open &= !(places | peers(places.trailing_zeros() as usize));
+                }
+            }
+            self.places[digit] = open;
+        }
+        self.forget_filled_cells();
+        self.empty != before
+    }
+
+    /// Fills every cell that has one digit left. False, if there was none.
+    pub fn place_naked_singles(&mut self) -> bool {
+        let singles = self.empty & !self.cells_with_a_choice();
+        for places in &mut self.places {
+            members(*places & singles).for_each(|cell| *places &= !peers(cell));
+        }
+        self.empty &= !singles;
+        self.forget_filled_cells();
+        singles != 0
+    }
+
+    /// The cells that have two candidates or more.
+    fn cells_with_a_choice(&self) -> Cells {
+        let (mut once, mut twice) = (0, 0);
+        for places in self.places {
+            twice |= once & places;
+            once |= places;
+        }
+        twice
+    }
+
     pub fn place(&mut self, cell: usize, digit: usize) {
         self.places[digit] &= !peers(cell);
         self.empty &= !(1 << cell);
+        self.forget_filled_cells();
+    }
+
+    fn forget_filled_cells(&mut self) {
         for places in &mut self.places {
             *places &= self.empty;
         }
@@ -92,7 +164,7 @@ impl Candidates {
         for digit in (1..10).filter(|&digit| self.places[digit] != 0) {
             for house in houses.clone() {
                 let places = self.places[digit] & HOUSES[house];
-                if places != 0 && places & (places - 1) == 0 {
+                if is_one_cell(places) {
                     let cell = places.trailing_zeros() as usize;
                     singles.push(Single { cell, digit, house: Some(House(house)) });
                 }
@@ -103,8 +175,7 @@ impl Candidates {
 
     /// The cells that have one digit left.
     pub fn naked_singles(&self) -> Vec<Single> {
-        let (_, several) =
-            self.places.iter().fold((0, 0), |(any, several), places| (any | places, several | any & places));
+        let several = self.cells_with_a_choice();
         let singles = |digit| {
             members(self.places[digit] & !several).map(move |cell| Single { cell, digit, house: None })
         };

@@ -3,6 +3,10 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod candidates;
 #[cfg(not(target_arch = "wasm32"))]
+mod generator;
+#[cfg(not(target_arch = "wasm32"))]
+mod hints;
+#[cfg(not(target_arch = "wasm32"))]
 mod pattern;
 #[cfg(not(target_arch = "wasm32"))]
 mod solver;

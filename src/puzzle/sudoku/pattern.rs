@@ -2,89 +2,53 @@
 
 use super::House;
 use super::candidates::{BOXES, COLUMNS, Candidates, Cells, Digits, HOUSES, LINES, ROWS, members, peers};
-use crate::puzzle::{Difficulty, place};
+use crate::puzzle::Technique;
 
 /// Finds every instance of one pattern that rules something out.
 pub(super) type Search = fn(&Candidates) -> Vec<Pattern>;
 
-/// Every search with its level, simplest first.
-pub(super) const SEARCHES: [(Difficulty, Search); 7] = [
-    (Difficulty::Hard, locked),
-    (Difficulty::Hard, |grid| naked_sets(grid, 2)),
-    (Difficulty::Hard, |grid| hidden_sets(grid, 2)),
-    (Difficulty::Expert, |grid| naked_sets(grid, 3)),
-    (Difficulty::Expert, |grid| hidden_sets(grid, 3)),
-    (Difficulty::Expert, x_wings),
-    (Difficulty::Expert, xy_wings),
+/// Every search with the technique that it stands for, simplest first.
+pub(super) const SEARCHES: [(Technique, Search); 7] = [
+    (Technique::LockedCandidates, locked),
+    (Technique::NakedPair, |grid| naked_sets(grid, 2)),
+    (Technique::HiddenPair, |grid| hidden_sets(grid, 2)),
+    (Technique::NakedTriple, |grid| naked_sets(grid, 3)),
+    (Technique::HiddenTriple, |grid| hidden_sets(grid, 3)),
+    (Technique::XWing, x_wings),
+    (Technique::XyWing, xy_wings),
 ];
 
 /// Because of the cells in `evidence`, none of `targets` holds any of `digits`.
 #[derive(Clone, PartialEq)]
 pub(super) struct Pattern {
-    shape: Shape,
+    pub shape: Shape,
     pub evidence: Cells,
     pub digits: Digits,
     pub targets: Cells,
 }
 
+/// Where a pattern lies.
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+pub(super) enum Shape {
     Locked { within: House, along: House },
     NakedSet(House),
     HiddenSet(House),
-    XWing { lines: [House; 2], crossing: [House; 2] },
-    XyWing { pivot: usize, wings: [usize; 2] },
+    XWing { lines: [House; 2] },
+    XyWing { pivot: usize },
 }
 
 impl Pattern {
     fn if_useful(self, grid: &Candidates) -> Option<Self> {
         members(self.digits).any(|digit| grid.places[digit] & self.targets != 0).then_some(self)
     }
-
-    pub fn explain(&self) -> String {
-        let (digits, count) = (list(self.digits), self.evidence.count_ones());
-        match self.shape {
-            Shape::Locked { within, along } => {
-                format!(
-                    "The {digits} of {within} must lie in {along}, so the rest of {along} has no {digits}."
-                )
-            }
-            Shape::NakedSet(house) => {
-                format!("In {house}, {count} cells can hold only {digits}, so no other cell there can.")
-            }
-            Shape::HiddenSet(house) => format!(
-                "In {house}, {} fit only in the same {count} cells, so those hold nothing else.",
-                list(ALL_DIGITS & !self.digits)
-            ),
-            Shape::XWing { lines: [a, b], crossing: [c, d] } => format!(
-                "In {a} and {b}, the {digits} fits only in {c} and {d}, so those two have no {digits} elsewhere."
-            ),
-            Shape::XyWing { pivot, wings: [a, b] } => format!(
-                "Whichever of its two digits goes in {}, it forces a {digits} into {} or {}, so no cell that \
-                 shares a row, column or box with both is a {digits}.",
-                place(pivot, 9),
-                place(a, 9),
-                place(b, 9)
-            ),
-        }
-    }
 }
 
-const ALL_DIGITS: Digits = 0b11_1111_1110;
-
-/// "1, 4 and 7".
-fn list(digits: Digits) -> String {
-    let names: Vec<_> = members(digits).map(|digit| digit.to_string()).collect();
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
-}
+pub(super) const ALL_DIGITS: Digits = 0b11_1111_1110;
 
 /// All of a digit's places in one house lie in another too.
 fn locked(grid: &Candidates) -> Vec<Pattern> {
     let mut found = vec![];
-    for digit in 1..10 {
+    for digit in (1..10).filter(|&digit| grid.places[digit] != 0) {
         for within in House::all() {
             let evidence = grid.places[digit] & HOUSES[within.0];
             if !(2..=3).contains(&evidence.count_ones()) {
@@ -103,8 +67,9 @@ fn locked(grid: &Candidates) -> Vec<Pattern> {
 /// Some cells of a house have only as many digits between them.
 fn naked_sets(grid: &Candidates, count: u32) -> Vec<Pattern> {
     let mut found = vec![];
-    for house in House::all() {
-        let cells = members(HOUSES[house.0] & grid.empty).map(|cell| (cell, grid.digits(cell).into()));
+    let digits_in = grid.digits_by_cell();
+    for house in houses_with_room(grid, count) {
+        let cells = members(HOUSES[house.0] & grid.empty).map(|cell| (cell, digits_in[cell].into()));
         for (evidence, digits) in tight_sets(cells, count) {
             let (shape, targets) = (Shape::NakedSet(house), HOUSES[house.0] & !evidence);
             found.extend(Pattern { shape, evidence, digits: digits as Digits, targets }.if_useful(grid));
@@ -116,7 +81,7 @@ fn naked_sets(grid: &Candidates, count: u32) -> Vec<Pattern> {
 /// Some digits have only as many places in a house between them.
 fn hidden_sets(grid: &Candidates, count: u32) -> Vec<Pattern> {
     let mut found = vec![];
-    for house in House::all() {
+    for house in houses_with_room(grid, count) {
         let places = (1..10).map(|digit| (digit, grid.places[digit] & HOUSES[house.0]));
         for (kept, evidence) in tight_sets(places, count) {
             let (shape, digits) = (Shape::HiddenSet(house), ALL_DIGITS & !(kept as Digits));
@@ -124,6 +89,12 @@ fn hidden_sets(grid: &Candidates, count: u32) -> Vec<Pattern> {
         }
     }
     found
+}
+
+/// The houses worth searching for a set of `count`. In a fuller house the cells outside such a set would
+/// form a smaller one, which an earlier search finds.
+fn houses_with_room(grid: &Candidates, count: u32) -> impl Iterator<Item = House> {
+    House::all().filter(move |house| (HOUSES[house.0] & grid.empty).count_ones() >= 2 * count)
 }
 
 /// Every choice of `count` items that have only `count` options between them, with those options.
@@ -149,7 +120,7 @@ fn x_wings(grid: &Candidates) -> Vec<Pattern> {
     };
     let cells = |[a, b]: [House; 2]| HOUSES[a.0] | HOUSES[b.0];
     let mut found = vec![];
-    for digit in 1..10 {
+    for digit in (1..10).filter(|&digit| grid.places[digit].count_ones() > 4) {
         for (parallel, across) in [(ROWS, COLUMNS), (COLUMNS, ROWS)] {
             let crossed = |places: Cells| -> u128 {
                 across.clone().filter(|&house| HOUSES[house] & places != 0).map(|house| 1 << house).sum()
@@ -158,7 +129,7 @@ fn x_wings(grid: &Candidates) -> Vec<Pattern> {
             found.extend(tight_sets(options, 2).into_iter().filter_map(|(lines, crossing)| {
                 let (lines, crossing) = (pair(lines)?, pair(crossing)?);
                 let (evidence, targets) = (cells(crossing) & cells(lines), cells(crossing) & !cells(lines));
-                let shape = Shape::XWing { lines, crossing };
+                let shape = Shape::XWing { lines };
                 Pattern { shape, evidence, digits: 1 << digit, targets }.if_useful(grid)
             }));
         }
@@ -168,14 +139,14 @@ fn x_wings(grid: &Candidates) -> Vec<Pattern> {
 
 /// A cell that is x or y sees one that is x or z, and one that is y or z.
 fn xy_wings(grid: &Candidates) -> Vec<Pattern> {
-    let with_digits = members(grid.empty).map(|cell| (cell, grid.digits(cell)));
+    let with_digits = grid.digits_by_cell().into_iter().enumerate();
     let twos: Vec<_> = with_digits.filter(|(_, digits)| digits.count_ones() == 2).collect();
     let mut found = vec![];
     for &(pivot, xy) in &twos {
         let seen: Vec<_> = twos.iter().filter(|(cell, _)| peers(pivot) >> cell & 1 == 1).collect();
         for &&(a, xz) in &seen {
             for &&(b, yz) in seen.iter().filter(|&&&(b, yz)| a < b && xz ^ yz == xy) {
-                let shape = Shape::XyWing { pivot, wings: [a, b] };
+                let shape = Shape::XyWing { pivot };
                 let (evidence, targets) = (1 << pivot | 1 << a | 1 << b, peers(a) & peers(b));
                 found.extend(Pattern { shape, evidence, digits: xz & yz, targets }.if_useful(grid));
             }

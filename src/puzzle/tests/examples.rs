@@ -63,6 +63,14 @@ fn crossed_and_empty_cells_spell_the_same_nonogram_answer() {
 }
 
 #[test]
+fn white_space_in_an_answer_is_ignored() {
+    for answer in ["111010010 ", "111010010\n", "111\r\n010\r\n010\r\n", " 1 1 1\t010 010"] {
+        assert_eq!(nonogram().judge(answer), nonogram().judge("111010010"));
+    }
+    assert!(nonogram().judge("111 010 01 ").is_err());
+}
+
+#[test]
 fn a_clue_is_open_until_it_is_met_or_cannot_be() {
     use ClueState::{Broken, Met, Open};
     let cells = nonogram().read_cells("0..1.1.1.").unwrap();
@@ -74,7 +82,7 @@ fn a_hint_explains_the_simplest_deduction() {
     let hint = puzzle(Kind::Binary, ".....11.........").hint("1001011010100101", ".....11.........").unwrap();
     assert_eq!(
         hint.message,
-        "Two 1s stand side by side in row 2, and a third is not allowed. So row 2, column 1 is a 0."
+        "Pair: two 1s stand side by side in row 2, and a third is not allowed. So row 2, column 1 is a 0."
     );
     assert_eq!((hint.cells, hint.evidence), (vec![4], vec![5, 6]));
 }

@@ -1,3 +1,5 @@
 mod brute_force;
 mod examples;
+mod hints;
+mod pictures;
 mod properties;

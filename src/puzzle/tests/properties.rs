@@ -6,6 +6,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::brute_force;
 use crate::puzzle::{Difficulty, Generated, Kind, Puzzle, generate, write_cells};
 
+/// The characters that fit three lines on a phone, which an end-to-end test checks.
+pub const LONGEST_STEP: usize = 125;
+
 /// Checks every property at every difficulty. `PROPTEST_CASES` asks for a longer run.
 fn check(kind: Kind, particular: fn(&Generated)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(6, |cases| cases.parse().unwrap());
@@ -16,6 +19,8 @@ fn check(kind: Kind, particular: fn(&Generated)) {
             let made = generate(kind, difficulty, seed);
             assert_eq!((made.puzzle.kind, made.puzzle.difficulty), (kind, difficulty));
             assert_eq!(brute_force::solutions(&made.puzzle), [made.solution.as_str()]);
+            let grade = kind.rules().solver().grade(&made.puzzle).unwrap();
+            assert!(difficulty.hard_steps().contains(&grade.hard_steps));
             simpler_techniques_do_not_finish_it(&made.puzzle);
             hints_lead_to_the_solution(&made);
             any_changed_cell_is_found(&made);
@@ -27,17 +32,24 @@ fn check(kind: Kind, particular: fn(&Generated)) {
 }
 
 fn simpler_techniques_do_not_finish_it(puzzle: &Puzzle) {
-    for difficulty in Difficulty::ALL.into_iter().filter(|&level| level < puzzle.difficulty) {
+    let needed = puzzle.kind.rules().solver().level_needed(puzzle.difficulty);
+    for difficulty in Difficulty::ALL.into_iter().filter(|&level| level < needed) {
         assert_eq!(puzzle.kind.rules().solver().grade(&Puzzle { difficulty, ..puzzle.clone() }), None);
     }
 }
 
-fn hints_lead_to_the_solution(Generated { puzzle, solution }: &Generated) {
+fn hints_lead_to_the_solution(Generated { puzzle, solution, .. }: &Generated) {
     let mut cells = puzzle.given_cells();
     while !puzzle.is_solved_by(&cells) {
         assert_eq!(puzzle.faults(&cells), []);
         let hint = puzzle.hint(solution, &write_cells(&cells)).unwrap();
         assert!(!hint.cells.is_empty() && !hint.evidence.is_empty(), "not a deduction: {hint:?}");
+        let [look, .., reason, _answer] = &hint.steps[..] else { panic!("too few steps: {hint:?}") };
+        assert!(look.text.starts_with("Look at") && !reason.cells.is_empty(), "{hint:?}");
+        assert!(hint.message.contains(hint.technique.unwrap().title()), "{hint:?}");
+        assert!(hint.steps.iter().all(|step| step.text.len() <= LONGEST_STEP), "{hint:?}");
+        // Crosses are optional, so nobody is charged to be told to make one.
+        assert!(puzzle.kind != Kind::Nonogram || hint.digit == Some(1));
         for cell in hint.cells {
             assert_eq!(cells[cell], None);
             assert_eq!(hint.digit, Some(solution.as_bytes()[cell] - b'0'), "{}", hint.message);
@@ -49,7 +61,7 @@ fn hints_lead_to_the_solution(Generated { puzzle, solution }: &Generated) {
     assert_eq!(puzzle.hint(solution, &grid).unwrap().message, "The grid is solved. Submit it.");
 }
 
-fn any_changed_cell_is_found(Generated { puzzle, solution }: &Generated) {
+fn any_changed_cell_is_found(Generated { puzzle, solution, .. }: &Generated) {
     assert_eq!(puzzle.judge(solution).unwrap().fault, None);
     for (cell, _) in puzzle.givens.match_indices('.') {
         let mut cells = puzzle.read_cells(solution).unwrap();

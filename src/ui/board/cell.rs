@@ -12,7 +12,11 @@ use crate::ui::testid;
 const ID_PREFIX: &str = "cell-";
 
 pub(super) fn element(cell: usize) -> Option<HtmlElement> {
-    document().get_element_by_id(&format!("{ID_PREFIX}{cell}"))?.dyn_into().ok()
+    by_id(&format!("{ID_PREFIX}{cell}"))
+}
+
+pub(super) fn by_id(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id)?.dyn_into().ok()
 }
 
 /// The cell that an event happened on.
@@ -28,16 +32,20 @@ struct Look {
     label: String,
     selected: bool,
     tab_stop: bool,
+    /// The length of the run that is being painted, if it ends here.
+    drag_length: Option<String>,
 }
 
 fn look(game: Game, cell: usize) -> Look {
     let (moves, advice, cursor) = (game.moves.read(), game.advice.read(), game.cursor.get());
     let (square, entry) = (moves.squares()[cell], game.rules.entry());
-    let hint = advice.as_ref().map(|advice| &advice.hint);
+    let advice = advice.as_ref();
     let given = moves.is_given(cell);
     // Where lines have clues, a fault is shown on the clue: it is the line's, not one cell's.
     let broken = entry != Entry::Paint && game.faults.read().iter().any(|fault| fault.cells.contains(&cell));
-    let pointed_at = hint.is_some_and(|hint| hint.cells.contains(&cell));
+    let pointed_at = advice.is_some_and(|advice| advice.points_at(cell));
+    let highlighted = advice.is_some_and(|advice| advice.highlights(cell));
+    let in_selection = game.selection.read().contains(&cell);
     let guide = cursor.filter(|_| entry == Entry::Pad);
     let block = game.rules.block(game.size);
 
@@ -48,7 +56,8 @@ fn look(game: Game, cell: usize) -> Look {
         (given, "given"),
         (broken, "broken"),
         (pointed_at, "pointed-at"),
-        (hint.is_some_and(|hint| hint.evidence.contains(&cell)), "evidence"),
+        (highlighted, "evidence"),
+        (in_selection, "in-selection"),
         (guide.is_some_and(|cursor| game.are_related(cursor, cell)), "related"),
         (
             square.digit.is_some() && guide.is_some_and(|at| moves.squares()[at].digit == square.digit),
@@ -70,13 +79,15 @@ fn look(game: Game, cell: usize) -> Look {
         (given, "given"),
         (broken, "breaks a rule"),
         (pointed_at, "marked"),
+        (highlighted, "highlighted"),
         (true, place.as_str()),
     ];
     Look {
         square,
         class: join(&classes, " "),
         label: join(&label, ", "),
-        selected: cursor == Some(cell),
+        selected: cursor == Some(cell) || in_selection,
+        drag_length: game.drag.get().filter(|&(end, _)| end == cell).map(|(_, length)| length.to_string()),
         tab_stop: cursor.unwrap_or(0) == cell,
     }
 }
@@ -113,6 +124,7 @@ pub(super) fn GridCell(game: Game, cell: usize) -> impl IntoView {
             aria-label=move || look.read().label.clone()
             aria-selected=move || look.read().selected.to_string()
             aria-readonly=game.moves.read_untracked().is_given(cell).then_some("true")
+            data-length=move || look.read().drag_length.clone()
             tabindex=move || if look.read().tab_stop { "0" } else { "-1" }
         >
             {contents}

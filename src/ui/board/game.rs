@@ -2,29 +2,10 @@
 
 use leptos::prelude::*;
 
+use super::advice::Advice;
 use super::moves::{Moves, Square};
+use super::zoom::FITTED;
 use crate::puzzle::{Cell, Entry, Fault, Hint, Puzzle, Rules, write_cells};
-
-/// Something said about the grid, with the cells to show.
-#[derive(Clone, PartialEq)]
-pub(super) struct Advice {
-    pub hint: Hint,
-    /// The grid that it was said about.
-    pub grid: Vec<Cell>,
-    /// Whether it is why an answer was not taken, and not a hint that was asked for.
-    pub refusal: bool,
-}
-
-impl Advice {
-    /// Whether the player has yet to act on it.
-    fn stands(&self, cells: &[Cell]) -> bool {
-        match self.hint.digit {
-            Some(digit) => self.hint.cells.iter().any(|&cell| cells.get(cell) != Some(&Some(digit))),
-            None if self.hint.cells.is_empty() => self.grid == cells,
-            None => self.hint.cells.iter().all(|&cell| cells.get(cell) == self.grid.get(cell)),
-        }
-    }
-}
 
 /// A handle on one puzzle in play.
 #[derive(Clone, Copy)]
@@ -41,37 +22,57 @@ pub(in crate::ui) struct Game {
     pub(super) moves: RwSignal<Moves>,
     pub(super) faults: Memo<Vec<Fault>>,
     pub(super) advice: Memo<Option<Advice>>,
-    /// The selected cell.
+    /// The cell that keys act on.
     pub(super) cursor: RwSignal<Option<usize>>,
+    /// The selected cells, if there are several.
+    pub(super) selection: RwSignal<Vec<usize>>,
+    /// The last cell and the length of a run that is being painted.
+    pub(super) drag: RwSignal<Option<(usize, usize)>>,
+    /// How far the grid is enlarged, in thousandths.
+    pub(super) zoom: RwSignal<u32>,
+    /// Whether a drag moves the grid and does not paint.
+    pub(super) panning: RwSignal<bool>,
     /// Whether entries are pencil marks or crosses.
     pub(super) marking: RwSignal<bool>,
     /// News about the grid, which comes before anything else that there is to say.
     pub(super) notice: RwSignal<Option<&'static str>>,
     /// The time since the player was first sent the grid.
     pub(super) seconds: RwSignal<u32>,
-    latest_advice: RwSignal<Option<Advice>>,
+    pub(super) latest_hint: RwSignal<Option<Advice>>,
+    pub(super) latest_refusal: RwSignal<Option<Advice>>,
 }
 
 impl Game {
-    pub fn new(puzzle: Puzzle) -> Self {
+    /// The moves of a `lesson` are shown one after another, without being asked for.
+    pub fn new(puzzle: Puzzle, lesson: Vec<Hint>) -> Self {
         let (rules, size) = (puzzle.kind.rules(), puzzle.size);
         let moves = RwSignal::new(Moves::new(puzzle.given_cells()));
+        let lesson: Vec<_> = lesson.into_iter().map(|hint| Advice::new(hint, puzzle.given_cells())).collect();
         let puzzle = StoredValue::new(puzzle);
         let cells =
             Memo::new(move |_| moves.read().squares().iter().map(|square| square.digit).collect::<Vec<_>>());
-        let latest_advice = RwSignal::new(None::<Advice>);
+        let (latest_hint, latest_refusal) = (RwSignal::new(None::<Advice>), RwSignal::new(None::<Advice>));
+        let advice = Memo::new(move |_| {
+            let (refusal, hint, cells) = (latest_refusal.read(), latest_hint.read(), cells.read());
+            refusal.iter().chain(hint.iter()).chain(&lesson).find(|advice| advice.stands(&cells)).cloned()
+        });
         Self {
             rules,
             size,
             puzzle,
             cells,
             moves,
-            latest_advice,
+            latest_hint,
+            latest_refusal,
             faults: Memo::new(move |_| puzzle.read_value().faults(&cells.read())),
-            advice: Memo::new(move |_| latest_advice.get().filter(|advice| advice.stands(&cells.read()))),
+            advice,
             solved: RwSignal::new(false),
             submitted: RwSignal::new(false),
             cursor: RwSignal::new(None),
+            selection: RwSignal::new(vec![]),
+            drag: RwSignal::new(None),
+            zoom: RwSignal::new(FITTED),
+            panning: RwSignal::new(false),
             marking: RwSignal::new(false),
             notice: RwSignal::new(None),
             seconds: RwSignal::new(0),
@@ -88,6 +89,11 @@ impl Game {
         self.puzzle.read_value().is_solved_by(&self.cells.read())
     }
 
+    /// Whether the player is done: every cell is filled or, where blanks need no mark, the grid is right.
+    pub(super) fn is_finished(self) -> bool {
+        !self.cells.read().contains(&None) || self.is_right()
+    }
+
     /// The grid as an answer to submit.
     pub fn answer(self) -> String {
         write_cells(&self.puzzle.read_value().finish(&self.cells.read()))
@@ -98,23 +104,11 @@ impl Game {
         if let Ok(cells) = self.puzzle.read_value().read_cells(answer) {
             self.moves.write().load(cells.into_iter().map(Square::from).collect());
         }
-        self.latest_advice.set(None);
+        self.latest_hint.set(None);
+        self.latest_refusal.set(None);
+        self.selection.set(vec![]);
         self.cursor.set(None);
         self.solved.set(true);
-    }
-
-    /// Shows a hint about `grid` until it is followed, with its first cell selected.
-    pub fn show_hint(self, hint: Hint, grid: Vec<Cell>) {
-        if let Some(&cell) = hint.cells.first() {
-            self.focus(cell);
-        }
-        self.latest_advice.set(Some(Advice { hint, grid, refusal: false }));
-    }
-
-    /// Says why `grid` was not taken, until one of the cells to look at changes.
-    pub fn show_fault(self, Fault { message, cells }: Fault, grid: Vec<Cell>) {
-        let hint = Hint { message, cells, digit: None, evidence: vec![] };
-        self.latest_advice.set(Some(Advice { hint, grid, refusal: true }));
     }
 
     /// Moves the keyboard's focus, and with it the cursor.
@@ -158,13 +152,10 @@ impl Game {
         self.edit(|moves| moves.play(&change));
     }
 
-    /// Adds or removes a pencil mark in an empty cell.
-    pub(super) fn note(self, target: usize, digit: u8) {
-        let change = |cell, square: Square| match square.digit {
-            None if cell == target => Square { notes: square.notes ^ 1 << digit, ..square },
-            _ => square,
-        };
-        self.edit(|moves| moves.play(&change));
+    /// Switches Notes on or off, or changes the brush.
+    pub(super) fn toggle_marking(self) {
+        self.panning.set(false);
+        self.marking.update(|marking| *marking = !*marking);
     }
 
     /// What a press makes of a cell. `other` is the right button, or a held Shift.
@@ -190,6 +181,6 @@ impl Game {
     /// Empties the grid. That is a move like any other, so it can be undone.
     pub(super) fn restart(self) {
         self.edit(|moves| moves.play(&|_, _| Square::default()));
-        self.latest_advice.set(None);
+        self.latest_refusal.set(None);
     }
 }

@@ -1,10 +1,12 @@
 //! The grid, with a clue beside each line if the puzzle has them.
 
+use leptos::ev::FocusEvent;
 use leptos::prelude::*;
 
 use super::cell::{self, GridCell};
 use super::game::Game;
 use super::pointer::Pointer;
+use super::zoom::FRAME_ID;
 use crate::puzzle::{ClueState, Entry};
 
 #[component]
@@ -40,27 +42,38 @@ pub(in crate::ui) fn Grid(game: Game) -> impl IntoView {
         Entry::Paint => "paint",
     };
     let pointer = Pointer::new(game);
+    let follow_focus = move |event: FocusEvent| {
+        let cell = cell::target(&event);
+        if !cell.is_some_and(|cell| game.selection.read_untracked().contains(&cell)) {
+            game.selection.set(vec![]);
+        }
+        game.cursor.set(cell);
+    };
 
     view! {
-        <div
-            role="grid"
-            class="grid"
-            class:solved=game.solved
-            class:marking=game.marking
-            data-entry=entry
-            data-testid=crate::ui::testid::PUZZLE_GRID
-            aria-label=format!("{}, {size} by {size}", rules.title())
-            on:focusin=move |event| game.cursor.set(cell::target(&event))
-            on:click=move |event| pointer.click(&event)
-            on:contextmenu=move |event| event.prevent_default()
-            on:pointerdown=move |event| pointer.down(&event)
-            on:pointermove=move |event| pointer.drag(&event)
-            on:pointerup=move |_| pointer.release()
-            on:pointercancel=move |_| pointer.cancel()
-            on:touchmove=move |event| pointer.touch_move(&event)
-        >
-            {top}
-            {(0..size).map(row).collect_view()}
+        <div id=FRAME_ID class="grid-frame">
+            <div
+                role="grid"
+                class="grid"
+                class:solved=game.solved
+                class:panning=game.panning
+                translate="no"
+                data-entry=entry
+                data-testid=crate::ui::testid::PUZZLE_GRID
+                aria-label=format!("{}, {size} by {size}", rules.title())
+                aria-multiselectable=(rules.entry() == Entry::Pad).then_some("true")
+                on:focusin=follow_focus
+                on:click=move |event| pointer.click(&event)
+                on:contextmenu=move |event| event.prevent_default()
+                on:pointerdown=move |event| pointer.down(&event)
+                on:pointermove=move |event| pointer.moved(&event)
+                on:pointerup=move |event| pointer.up(&event)
+                on:pointercancel=move |event| pointer.cancel(&event)
+                on:touchmove=move |event| pointer.touch_move(&event)
+            >
+                {top}
+                {(0..size).map(row).collect_view()}
+            </div>
         </div>
     }
     .into_any()

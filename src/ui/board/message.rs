@@ -13,12 +13,12 @@ fn say(game: Game) -> (&'static str, String) {
     match (advice.as_ref(), at_cursor.or(faults.first())) {
         _ if game.solved.get() || game.submitted.get() => ("ok", "That is the solution.".into()),
         _ if let Some(notice) = game.notice.get() => ("hint", notice.into()),
+        _ if game.is_right() => ("ok", "Every rule holds. Submit it!".into()),
         // A rule broken since the advice was given is the newer news.
         (Some(advice), fault) if fault.is_none() || advice.grid == *cells => {
-            (if advice.refusal { "error" } else { "hint" }, advice.hint.message.clone())
+            (if advice.refusal { "error" } else { "hint" }, advice.text().into())
         }
         (_, Some(fault)) => ("broken", fault.message.clone()),
-        _ if game.is_right() => ("ok", "Every rule holds. Submit it!".into()),
         _ => ("plain", how_to_enter(game).into()),
     }
 }
@@ -26,6 +26,12 @@ fn say(game: Game) -> (&'static str, String) {
 fn how_to_enter(game: Game) -> &'static str {
     match (game.rules.entry(), game.marking.get()) {
         (Entry::Cycle, _) => "Press an empty cell for a 0, and again for a 1.",
+        (Entry::Pad, _) if game.selection.read().len() > 1 => {
+            "A digit is pencilled into every selected cell."
+        }
+        (Entry::Paint, _) if game.panning.get() => {
+            "Drag to move the grid. Two fingers do that with any brush."
+        }
         (Entry::Pad, false) => "Choose a cell, then its digit.",
         (Entry::Pad, true) => "Choose a cell, then the digits to pencil in.",
         (Entry::Paint, false) => "Press or drag to fill cells.",

@@ -3,6 +3,7 @@
 //! [`Game`] holds the state, the components draw it, and `keyboard` and `pointer` change it. Nothing here
 //! talks to the server: the puzzle page does that.
 
+mod advice;
 mod cell;
 mod controls;
 mod emblem;
@@ -14,12 +15,14 @@ mod message;
 mod moves;
 mod pointer;
 mod saved;
+mod selection;
+mod zoom;
 
 pub(super) use controls::{Pad, Timer, Tools};
 pub(super) use emblem::Emblem;
 pub(super) use game::Game;
 pub(super) use grid::Grid;
-pub(super) use guide::Guide;
-pub(super) use keyboard::on_key;
+pub(super) use guide::{Guide, RulesButton};
+pub(super) use keyboard::listen_for_keys;
 pub(super) use message::Message;
 pub(super) use saved::keep_progress;

@@ -8,14 +8,14 @@ pub(super) struct Moves {
     now: Vec<Square>,
     past: Vec<Vec<Square>>,
     future: Vec<Vec<Square>>,
-    /// Whether the latest move changed anything, and so is on top of `past`.
-    amendable: bool,
+    /// What could be redone before the latest move. None, unless that move is on top of `past`.
+    ended_future: Option<Vec<Vec<Square>>>,
 }
 
 impl Moves {
     pub fn new(givens: Vec<Cell>) -> Self {
         let givens: Vec<_> = givens.into_iter().map(Square::from).collect();
-        Self { now: givens.clone(), givens, past: vec![], future: vec![], amendable: false }
+        Self { now: givens.clone(), givens, past: vec![], future: vec![], ended_future: None }
     }
 
     pub fn squares(&self) -> &[Square] {
@@ -42,17 +42,18 @@ impl Moves {
     pub fn play(&mut self, change: &dyn Fn(usize, Square) -> Square) {
         let changed = |(cell, &square)| if self.is_given(cell) { square } else { change(cell, square) };
         let next: Vec<_> = self.now.iter().enumerate().map(changed).collect();
-        self.amendable = next != self.now;
-        if self.amendable {
+        self.ended_future = None;
+        if next != self.now {
             self.past.push(std::mem::replace(&mut self.now, next));
-            self.future.clear();
+            self.ended_future = Some(std::mem::take(&mut self.future));
         }
     }
 
     /// Replaces the latest move, so that a whole drag is undone at once.
     pub fn amend(&mut self, change: &dyn Fn(usize, Square) -> Square) {
-        if self.amendable {
+        if let Some(future) = self.ended_future.take() {
             self.undo();
+            self.future = future;
         }
         self.play(change);
     }
@@ -63,14 +64,14 @@ impl Moves {
     }
 
     pub fn undo(&mut self) {
-        self.amendable = false;
+        self.ended_future = None;
         if let Some(earlier) = self.past.pop() {
             self.future.push(std::mem::replace(&mut self.now, earlier));
         }
     }
 
     pub fn redo(&mut self) {
-        self.amendable = false;
+        self.ended_future = None;
         if let Some(later) = self.future.pop() {
             self.past.push(std::mem::replace(&mut self.now, later));
         }
@@ -107,6 +108,17 @@ mod tests {
         moves.undo();
         moves.play(&ones_up_to(0));
         assert!(!moves.can_redo());
+    }
+
+    #[test]
+    fn a_move_that_is_taken_back_leaves_what_could_be_redone() {
+        let mut moves = Moves::new(vec![None; 3]);
+        moves.play(&ones_up_to(2));
+        moves.undo();
+        moves.play(&ones_up_to(0));
+        moves.amend(&|_, square| square);
+        moves.redo();
+        assert_eq!(text(&moves), "111");
     }
 
     #[test]

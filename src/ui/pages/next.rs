@@ -58,6 +58,9 @@ pub(super) fn NextLink(
     difficulty: Difficulty,
     class: &'static str,
     #[prop(into)] testid: String,
+    /// The address of a puzzle to go to in its place.
+    #[prop(optional)]
+    instead: Signal<Option<String>>,
     children: Children,
 ) -> impl IntoView {
     let href = format!("{}?kind={}&difficulty={}", puzzles::NEXT_PAGE, kind.as_str(), difficulty.as_str());
@@ -66,12 +69,15 @@ pub(super) fn NextLink(
             event.prevent_default();
             // The second half of a double click was meant for whatever stood here before.
             if event.detail() < 2 {
-                opener.open(kind, difficulty);
+                match instead.get_untracked() {
+                    Some(url) => opener.navigate.run(url),
+                    None => opener.open(kind, difficulty),
+                }
             }
         }
     };
     view! {
-        <a href=href rel="external" class=class data-testid=testid on:click=click>
+        <a href=move || instead.get().unwrap_or_else(|| href.clone()) rel="external" class=class data-testid=testid on:click=click>
             {children()}
         </a>
     }

@@ -28,7 +28,7 @@ pub(in crate::ui) fn Play() -> impl IntoView {
 
 #[component]
 fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoView {
-    let Overview { date, dailies, mut open } = overview;
+    let Overview { date, dailies, mut open, lessons } = overview;
     let is_open = |listing: &Listing| open.iter().any(|other| other.id == listing.id);
     let cards = dailies.iter().map(|listing| daily(listing.clone(), is_open(listing))).collect_view();
     open.retain(|listing| dailies.iter().all(|daily| daily.id != listing.id));
@@ -40,7 +40,17 @@ fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoVie
             </section>
         }
     });
+    let first_steps = (!lessons.is_empty()).then(|| {
+        view! {
+            <section class="shelf">
+                <h2>"New here? Learn each in a minute"</h2>
+                <div class="dailies">{lessons.into_iter().map(lesson).collect_view()}</div>
+            </section>
+        }
+        .into_any()
+    });
     view! {
+        {first_steps}
         <section class="shelf">
             <div class="row spread">
                 <h2>"Today’s puzzles"</h2>
@@ -57,6 +67,16 @@ fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoVie
         </section>
     }
     .into_any()
+}
+
+fn lesson(Listing { id, kind, .. }: Listing) -> impl IntoView {
+    view! {
+        <a class="card daily" href=puzzle_url(&id) data-testid=testid::play("first", kind.as_str())>
+            <Emblem kind />
+            <strong>{kind.title()}</strong>
+            <span class="badge">"Guided"</span>
+        </a>
+    }
 }
 
 fn daily(Listing { id, kind, difficulty, solved, .. }: Listing, is_in_progress: bool) -> impl IntoView {

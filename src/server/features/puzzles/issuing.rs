@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::play::Play;
 use super::record::{PlayRecord, slot};
-use super::{KEYS, OPEN, SHARED_PUZZLES, daily};
+use super::{KEYS, OPEN, SHARED_PUZZLES, daily, lessons, pictures};
 use crate::api::puzzles::IssuedPuzzle;
 use crate::api::{ErrorCode, PuzzleId, UserId};
-use crate::puzzle::{self, Difficulty, Generated, Kind};
+use crate::puzzle::{self, Difficulty, Generated, Kind, Picture};
 use crate::server::store::{AppResult, script, secret};
 use crate::server::web::extract::{Json, Path, Query};
 use crate::server::web::sessions::Caller;
@@ -65,16 +65,31 @@ async fn open_puzzle(app: &App, caller: &Caller, choice: &Choice) -> AppResult<P
     if let Some(id) = app.store.query(&Cmd::hget(OPEN.of(caller.id()), &slot)).await? {
         return Ok(id);
     }
-    let made = generate(app, kind, difficulty).await?;
+    let made = generate(app, Some(caller.id()), kind, difficulty).await?;
     let record = serde_json::to_string(&PlayRecord::of_own_puzzle(&made, caller.now.as_millisecond()))?;
-    let id = secret::digest(&secret::token())[..ID_LENGTH].to_owned().try_into()?;
-    app.store.run(&Issue { user: caller.id(), slot, id, record }).await
+    let id: PuzzleId = secret::digest(&secret::token())[..ID_LENGTH].to_owned().try_into()?;
+    let open = app.store.run(&Issue { user: caller.id(), slot, id: id.clone(), record }).await?;
+    if open == id {
+        pictures::meet(&app.store, Some(caller.id()), &made).await?;
+    }
+    Ok(open)
 }
 
-async fn generate(app: &App, kind: Kind, difficulty: Difficulty) -> AppResult<Generated> {
+/// Makes a puzzle for one `user`, or else for the whole league.
+async fn generate(
+    app: &App,
+    user: Option<&UserId>,
+    kind: Kind,
+    difficulty: Difficulty,
+) -> AppResult<Generated> {
     // A version 4 UUID has fixed bits in both halves, but in different places.
     let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
-    app.solvers.run(move || puzzle::generate(kind, difficulty, high ^ low)).await
+    let seed = high ^ low;
+    if kind == Kind::Nonogram {
+        let (seen, seen_elsewhere) = pictures::seen(&app.store, user, difficulty).await?;
+        return app.solvers.run(move || Picture::draw_unseen(difficulty, &seen, &seen_elsewhere, seed)).await;
+    }
+    app.solvers.run(move || puzzle::generate(kind, difficulty, seed)).await
 }
 
 pub(super) async fn daily(
@@ -92,16 +107,15 @@ pub(super) async fn by_id(
     Path(id): Path<PuzzleId>,
 ) -> AppResult<Json<IssuedPuzzle>> {
     let mut play = Play::load(&app.store, caller.id(), &id).await?;
-    let is_todays = |kind: &Kind| daily::id(*kind, caller.today).is_ok_and(|daily| daily == id);
-    if play.is_none()
-        && let Some(kind) = Kind::ALL.into_iter().find(is_todays)
-    {
-        let made = generate(&app, kind, daily::difficulty(caller.today)).await?;
-        app.store.query::<()>(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
+    if play.is_none() {
+        share(&app, &caller, &id).await?;
         play = Play::load(&app.store, caller.id(), &id).await?;
     }
     let mut play = play.ok_or(ErrorCode::NotFound)?;
 
+    if play.record == PlayRecord::default() && play.date().is_some() {
+        pictures::meet(&app.store, Some(caller.id()), &play.made).await?;
+    }
     // The time of a shared puzzle runs from when this player is first sent its grid.
     let begin = |play: &mut Play| {
         if play.record == PlayRecord::default() {
@@ -111,4 +125,21 @@ pub(super) async fn by_id(
     };
     play.update(&app.store, begin).await?;
     Ok(Json(play.issued(&app.store, &caller).await?))
+}
+
+/// Stores the puzzle with this id for everyone, if it is a lesson or one of today's dailies.
+async fn share(app: &App, caller: &Caller, id: &PuzzleId) -> AppResult<()> {
+    let is_todays = |kind: &Kind| daily::id(*kind, caller.today).is_ok_and(|daily| daily == *id);
+    let daily_kind = Kind::ALL.into_iter().find(is_todays);
+    let made = match (daily_kind, lessons::kind_in(id)) {
+        (Some(kind), _) => generate(app, None, kind, daily::difficulty(caller.today)).await?,
+        (None, Some(kind)) => kind.lesson().made,
+        (None, None) => return Err(ErrorCode::NotFound.into()),
+    };
+    let was_first: bool =
+        app.store.query(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
+    if was_first && daily_kind.is_some() {
+        pictures::meet(&app.store, None, &made).await?;
+    }
+    Ok(())
 }

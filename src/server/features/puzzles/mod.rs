@@ -2,17 +2,20 @@
 
 mod daily;
 mod issuing;
+mod lessons;
 mod merge;
 mod overview;
+mod pictures;
 mod play;
 mod playing;
 mod progress;
 mod record;
+mod techniques;
 
 use http::Method;
 
 use crate::api::progress::PROGRESS;
-use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS};
+use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS, TECHNIQUES};
 use crate::dedup::Policy;
 use crate::server::store::{Key, Shape, keys};
 use crate::server::web::limits::Cost;
@@ -25,6 +28,12 @@ keys! {
     PLAYS = Key::record("plays:{player}").deleted_with_account();
     /// The packed puzzles that many players get, such as the dailies, by id.
     SHARED_PUZZLES = Key::record("shared-puzzles");
+    /// The numbers of the nonogram pictures that a player has met, by difficulty.
+    PICTURES = Key::record("pictures:{player}").deleted_with_account();
+    /// The same for the league's dailies.
+    DAILY_PICTURES = Key::record("daily-pictures");
+    /// How many hints a player has been charged for, by technique.
+    HINTED = Key::record("hinted:{player}").deleted_with_account();
     /// The id of a player's open puzzle of each kind and difficulty.
     OPEN = Key::index("open:{player}", Shape::Hash, &PLAYS, record::index_open).deleted_with_account();
     /// The ids of the other puzzles on which a player has an unfinished grid, such as dailies, by its version.
@@ -41,6 +50,7 @@ fn routes() -> Routes {
         .costing(Cost::HEAVY)
         .read(DAILY, issuing::daily)
         .read(PUZZLE, issuing::by_id)
+        .read(TECHNIQUES, techniques::list)
         .link(NEXT_PAGE, issuing::next_page)
         .write(Method::POST, SUBMISSIONS, playing::submit, Policy::default())
         .keeping(600)

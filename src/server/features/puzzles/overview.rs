@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use axum::extract::State;
 use futures_util::future::try_join_all;
+use redis::Cmd;
 
 use super::play::Play;
 use super::record::{PlayRecord, slot};
-use super::{OPEN, PLAYS, UNFINISHED, daily};
+use super::{OPEN, PLAYS, UNFINISHED, daily, lessons};
 use crate::api::PuzzleId;
 use crate::api::puzzles::{Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
@@ -47,7 +48,33 @@ pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResul
     }
     let unfinished = unfinished_ids.iter().map(|id| Play::load(&app.store, caller.id(), id));
     open.extend(try_join_all(unfinished).await?.into_iter().flatten().map(listing));
-    Ok(Json(Overview { date, dailies, open }))
+    let lessons = lessons_to_offer(&app, &caller).await?;
+    open.retain(|listing| lessons::kind_in(&listing.id).is_none());
+    Ok(Json(Overview { date, dailies, open, lessons }))
+}
+
+async fn lessons_to_offer(app: &App, caller: &Caller) -> AppResult<Vec<Listing>> {
+    if caller.player.score >= lessons::NEWCOMER_SCORE {
+        return Ok(Vec::new());
+    }
+    let mut listings = Vec::new();
+    for kind in Kind::ALL {
+        listings.push(Listing {
+            id: lessons::id(kind)?,
+            kind,
+            difficulty: Difficulty::Easy,
+            date: None,
+            solved: false,
+        });
+    }
+    let ids: Vec<&str> = listings.iter().map(|listing| listing.id.as_str()).collect();
+    let records: Vec<Option<Stored<PlayRecord>>> =
+        app.store.query(&Cmd::hmget(PLAYS.of(caller.id()), ids)).await?;
+    for (listing, record) in listings.iter_mut().zip(records) {
+        listing.solved = record.is_some_and(|Stored(record)| record.solved.is_some());
+    }
+    listings.retain(|listing| !listing.solved);
+    Ok(listings)
 }
 
 fn listing(play: Play) -> Listing {

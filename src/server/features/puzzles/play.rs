@@ -6,10 +6,10 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::record::{PlayRecord, slot};
-use super::{KEYS, PLAYS, SHARED_PUZZLES, daily};
+use super::{KEYS, PLAYS, SHARED_PUZZLES, daily, lessons};
 use crate::api::puzzles::{IssuedPuzzle, Solved};
 use crate::api::{ErrorCode, Points, PuzzleId, RewardId, UserId};
-use crate::puzzle::{Generated, Puzzle};
+use crate::puzzle::{Generated, Hint, Picture, Puzzle, Technique};
 use crate::server::league::players::{self, StreakChange};
 use crate::server::league::rewards::{self, Grant};
 use crate::server::store::{AppError, AppResult, Store, script};
@@ -31,6 +31,8 @@ struct SavePlay<'a> {
     unfinished_version: Option<u64>,
     skipped: Option<i64>,
     skips_kept: u32,
+    /// The technique of a hint that this change charges for.
+    hinted: Option<Technique>,
     payout: Option<Payout>,
 }
 script!(SavePlay<'_> => bool, "save.lua", [KEYS, players::LUA, rewards::LUA]);
@@ -81,7 +83,8 @@ impl Play {
         loop {
             let before = self.record.clone();
             let payout = change(self)?;
-            if self.record == before || self.save(store, payout).await? {
+            let hinted = self.record.taken.techniques().nth(before.taken.techniques().len());
+            if self.record == before || self.save(store, hinted, payout).await? {
                 return Ok(());
             }
             let newer = Self::load(store, &self.user, &self.id).await?;
@@ -89,7 +92,12 @@ impl Play {
         }
     }
 
-    async fn save(&mut self, store: &Store, payout: Option<Payout>) -> AppResult<bool> {
+    async fn save(
+        &mut self,
+        store: &Store,
+        hinted: Option<Technique>,
+        payout: Option<Payout>,
+    ) -> AppResult<bool> {
         let new = serde_json::to_string(&self.record)?;
         let save = SavePlay {
             user: &self.user,
@@ -101,6 +109,7 @@ impl Play {
             unfinished_version: self.record.unfinished_version(),
             skipped: self.record.skipped,
             skips_kept: SKIPS_KEPT,
+            hinted,
             payout,
         };
         let is_saved = store.run(&save).await?;
@@ -125,18 +134,40 @@ impl Play {
         caller.player.streak.extended(caller.today).reward(self.made.puzzle.difficulty, self.record.hints)
     }
 
-    /// What the player may see: the solution only once they have found it.
+    /// What a new hint would take off that.
+    fn hint_price(&self, caller: &Caller) -> Points {
+        let streak = caller.player.streak.extended(caller.today);
+        let after = streak.reward(self.made.puzzle.difficulty, self.record.hints + 1);
+        Points(self.points(caller).0 - after.0)
+    }
+
+    /// The latest hint, if the saved grid has yet to follow it.
+    fn standing_hint(&self) -> Option<Hint> {
+        let Generated { puzzle, solution, .. } = &self.made;
+        // The saved grid is empty before the first move, and its pencil marks come after a space.
+        let grid = self.record.progress.grid.split_whitespace().next().unwrap_or(&puzzle.givens);
+        puzzle.standing_hint(&self.record.taken, solution, grid)
+    }
+
+    /// What the player may see: the solution and the title of its picture only once they have found it.
     pub async fn issued(self, store: &Store, caller: &Caller) -> AppResult<IssuedPuzzle> {
         let reward_id = self.reward_id()?;
         let mut solved = None;
         if self.record.solved.is_some() {
             let (reward, claimed) = rewards::find(store, &self.user, &reward_id).await?;
             let (answer, seconds) = (self.made.solution.clone(), self.record.seconds());
-            solved = Some(Solved { answer, reward, claimed, seconds });
+            let picture = self.made.picture.and_then(Picture::title).map(str::to_owned);
+            let next_daily = match self.date() {
+                Some(_) => daily::next_unsolved(store, caller, self.made.puzzle.kind).await?,
+                None => None,
+            };
+            solved = Some(Solved { answer, reward, claimed, seconds, picture, next_daily });
         }
         let points = solved.as_ref().map_or_else(|| self.points(caller), |solved| solved.reward.points);
         let seconds = self.record.seconds_until(caller.now.as_millisecond()).unwrap_or(0);
         let date = self.date().map(|date| date.to_string());
+        let (hint, hint_price) = (self.standing_hint(), self.hint_price(caller));
+        let lesson = lessons::kind_in(&self.id).map(|kind| kind.lesson().moves).unwrap_or_default();
         let Puzzle { kind, difficulty, size, givens, rows, columns } = self.made.puzzle;
         Ok(IssuedPuzzle {
             id: self.id,
@@ -149,6 +180,9 @@ impl Play {
             date,
             attempts: self.record.answers,
             hints: self.record.hints,
+            hint,
+            hint_price,
+            lesson,
             points,
             reward_id,
             skipped: self.record.skipped.is_some(),

@@ -70,17 +70,14 @@ pub(super) async fn hint(
     mut play: Play,
     Json(request): Json<HintRequest>,
 ) -> AppResult<Json<HintGiven>> {
-    let made = play.made.clone();
-    let hint = app.solvers.run(move || made.puzzle.hint(&made.solution, &request.grid)).await??;
-    let facts = serde_json::to_string(&(&hint.cells, hint.digit))?;
+    let (made, taken) = (play.made.clone(), play.record.taken.clone());
+    let hint =
+        app.solvers.run(move || made.puzzle.hint_after(&taken, &made.solution, &request.grid)).await??;
     let charge = |play: &mut Play| {
         if play.record.solved.is_some() {
             return Err(ErrorCode::AlreadySolved.into());
         }
-        // A hint that points at no cell says only that the grid is finished, and is free.
-        if !hint.cells.is_empty() {
-            play.record.count_hint(&facts);
-        }
+        play.record.count_hint(&hint);
         Ok(None)
     };
     play.update(&app.store, charge).await?;

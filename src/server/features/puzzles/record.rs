@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{OPEN, SKIPPED, UNFINISHED};
 use crate::api::RewardId;
 use crate::api::progress::Progress;
-use crate::puzzle::{Difficulty, Generated, Kind};
+use crate::puzzle::{Difficulty, Generated, Hint, HintLog, Kind};
 use crate::server::store::{IndexEntry, RecordField, secret};
 
-/// How many wrong answers and hints a record remembers, to count a repeated one only once.
+/// How many wrong answers a record remembers, to count a repeated one only once.
 const REMEMBERED: usize = 100;
 const DIGEST_LENGTH: usize = 8;
 
@@ -41,9 +41,9 @@ pub(super) struct PlayRecord {
     /// How many hints were charged.
     #[serde(skip_serializing_if = "is_default")]
     pub hints: u32,
-    /// Digests of what they said.
+    /// What they were about. Format 1 did not keep this, so it may have fewer.
     #[serde(skip_serializing_if = "is_default")]
-    hinted: Vec<String>,
+    pub taken: HintLog,
     /// The id of a reward from format 1. Any other follows from the puzzle's id.
     #[serde(skip_serializing_if = "is_default")]
     pub reward: Option<RewardId>,
@@ -62,9 +62,9 @@ impl PlayRecord {
         self.answers += u32::from(remember(&mut self.wrong, answer));
     }
 
-    /// `facts` is equal for two hints that tell the player the same.
-    pub fn count_hint(&mut self, facts: &str) {
-        self.hints += u32::from(remember(&mut self.hinted, facts));
+    /// Charges for a hint, unless it tells the player nothing that they have not paid for.
+    pub fn count_hint(&mut self, hint: &Hint) {
+        self.hints += u32::from(self.taken.record(hint));
     }
 
     pub fn solve(&mut self, now: i64) {
@@ -72,7 +72,7 @@ impl PlayRecord {
         self.answers += 1;
         (self.progress, self.displaced) = (Progress::default(), false);
         self.wrong.clear();
-        self.hinted.clear();
+        self.taken.forget_cells();
     }
 
     /// The whole seconds that the solve took, if both of its ends are known.

@@ -41,6 +41,9 @@ else
   redis.call('ZREM', skipped, args.puzzle)
 end
 
+if args.hinted then
+  redis.call('HINCRBY', key(HINTED, args.user), args.hinted, 1)
+end
 if args.payout then
   grant(args.payout.reward)
   change_streak(args.user, args.payout.streak)

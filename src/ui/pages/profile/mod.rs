@@ -2,10 +2,12 @@
 
 mod account;
 mod chart;
+mod techniques;
 
 use leptos::prelude::*;
 
 use crate::api::me::{self, Me, ProfileUpdate};
+use crate::api::puzzles;
 use crate::ui::components::form::{Field, Fields, Form};
 use crate::ui::components::name::PlayerName;
 use crate::ui::components::page::Page;
@@ -15,10 +17,12 @@ use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, testid};
 use account::{ChangePassword, DeleteAccount};
 use chart::ScoreChart;
+use techniques::HintedTechniques;
 
 #[component]
 pub fn Profile() -> impl IntoView {
     let (me, chart) = (use_me(), use_read(me::chart));
+    let hinted = use_read(puzzles::techniques);
     view! {
         <Page title="Profile">
             <section class="card stack">
@@ -31,6 +35,9 @@ pub fn Profile() -> impl IntoView {
                     </Loaded>
                 </div>
             </section>
+            <Loaded read=hinted let:hinted>
+                <HintedTechniques techniques=hinted.techniques />
+            </Loaded>
             <Live read=me let:me>
                 <DisplayName me />
                 <ChangePassword name=me.read_untracked().name.clone() />

@@ -1,12 +1,15 @@
 //! Submit, hint and skip.
 
 use leptos::prelude::*;
+use leptos::wasm_bindgen::JsCast;
+use leptos::web_sys::HtmlElement;
 
+use super::hint::HintButton;
 use super::skip::{SkipButton, Skipping};
 use crate::api::Done;
 use crate::api::puzzles::{self, HintGiven, IssuedPuzzle, Verdict};
 use crate::api::rewards::Paid;
-use crate::puzzle::{Fault, write_cells};
+use crate::puzzle::Fault;
 use crate::ui::board::Game;
 use crate::ui::data::write::{WriteButton, Writer, use_write, withdraw};
 use crate::ui::pages::next::puzzle_name;
@@ -44,6 +47,13 @@ impl Writes {
     }
 }
 
+/// Presses Submit, if it is on the page.
+pub(super) fn press_submit() {
+    if let Ok(Some(button)) = document().query_selector(".puzzle-actions > .primary") {
+        button.unchecked_into::<HtmlElement>().click();
+    }
+}
+
 #[component]
 pub(super) fn Actions(
     game: Game,
@@ -51,7 +61,7 @@ pub(super) fn Actions(
     writes: Writes,
     skipping: Skipping,
 ) -> impl IntoView {
-    let IssuedPuzzle { id, kind, difficulty, date, .. } = issued.get_untracked();
+    let IssuedPuzzle { id, kind, difficulty, date, lesson, .. } = issued.get_untracked();
     let id = StoredValue::new(id);
     // A reply is about the grid that was sent, and the player may have played on since.
     let sent = StoredValue::new(None);
@@ -84,21 +94,11 @@ pub(super) fn Actions(
         }
     });
 
-    let hint = move || {
-        sent.set_value(Some(game.cells.get()));
-        writes.fresh().hint.send(puzzles::hint(&id.read_value(), write_cells(&game.cells.read())));
-    };
-    writes.hint.on_saved(move |given| game.show_hint(given.hint, sent_grid()));
-    let is_right = Memo::new(move |_| game.is_right());
-
     view! {
         <div class="puzzle-actions">
-            <WriteButton write=writes.hint on_click=hint testid=testid::PUZZLE_HINT class="button" disabled=is_right>
-                "Hint"
-                <small>"−10%"</small>
-            </WriteButton>
-            // There is no other daily puzzle to skip to.
-            {date.is_none().then(|| view! { <SkipButton game skipping /> })}
+            // A lesson gives every move away. Neither it nor a daily has another puzzle to skip to.
+            {lesson.is_empty().then(|| view! { <HintButton game issued writes /> })}
+            {(date.is_none() && lesson.is_empty()).then(|| view! { <SkipButton game skipping /> })}
             <WriteButton write=writes.submit on_click=submit testid=testid::PUZZLE_SUBMIT>
                 "Submit"
             </WriteButton>

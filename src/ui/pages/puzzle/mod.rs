@@ -1,6 +1,7 @@
 //! `/puzzles/{id}`: play, submit, claim, and on to the next.
 
 mod actions;
+mod hint;
 mod reward;
 mod skip;
 mod solve;
@@ -9,7 +10,7 @@ use leptos::prelude::*;
 use leptos_meta::Title;
 use leptos_router::hooks::use_params_map;
 
-use self::actions::{Actions, Writes};
+use self::actions::{Actions, Writes, press_submit};
 use self::reward::RewardCard;
 use self::skip::{SkippedCard, Skipping};
 use self::solve::follow_solve;
@@ -17,10 +18,15 @@ use super::next::{Opener, puzzle_name};
 use super::not_found::NotFound;
 use crate::api::PuzzleId;
 use crate::api::puzzles::{self, IssuedPuzzle};
-use crate::ui::board::{Game, Grid, Guide, Message, Pad, Timer, Tools, keep_progress, on_key};
+use crate::ui::board::{
+    Game, Grid, Guide, Message, Pad, RulesButton, Timer, Tools, keep_progress, listen_for_keys,
+};
+use crate::ui::components::icon::Icon;
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::write::RequestStatus;
 use crate::ui::{format, testid};
+
+const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 
 #[component]
 pub(in crate::ui) fn Puzzle() -> impl IntoView {
@@ -49,19 +55,27 @@ fn Issued(id: PuzzleId) -> impl IntoView {
 fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     let first = issued.get_untracked();
     let IssuedPuzzle { kind, difficulty, .. } = first;
-    let (game, writes, opener) = (Game::new(first.puzzle()), Writes::new(), Opener::new());
+    let (game, writes, opener) =
+        (Game::new(first.puzzle(), first.lesson.clone()), Writes::new(), Opener::new());
     let solved = follow_solve(game, issued, writes);
     keep_progress(game, issued);
+    listen_for_keys(game, press_submit);
     let skipping = Skipping::new(issued, writes, opener);
 
-    let name = puzzle_name(kind, difficulty, first.date.is_some());
-    let about = first.date.map(|date| format!("{} · {} · ", format::date(&date), difficulty.title()));
+    let name = if first.lesson.is_empty() {
+        puzzle_name(kind, difficulty, first.date.is_some())
+    } else {
+        format!("First {}", kind.title())
+    };
+    let about = first.date.map(
+        |date| view! { <span class="puzzle-date">{format::date(&date)}" · "</span>{difficulty.title()}" · "},
+    );
     let points = Memo::new(move |_| solved.get().map_or(issued.read().points, |solved| solved.reward.points));
     let worth = move || format::points(points.get());
     let reward = Memo::new(move |_| solved.get().map(|solved| solved.reward));
     let paid = Signal::derive(move || solved.get().is_some_and(|solved| solved.claimed));
     let panel = move || match reward.get() {
-        Some(reward) => view! { <RewardCard reward paid writes opener kind difficulty /> }.into_any(),
+        Some(reward) => view! { <RewardCard reward paid issued writes opener kind difficulty /> }.into_any(),
         None if skipping.is_skipped.get() => view! { <SkippedCard opener kind difficulty /> }.into_any(),
         None => view! {
             <Pad game />
@@ -73,17 +87,22 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
 
     view! {
         <Title text=name.clone() />
-        <div class="puzzle" on:keydown=move |event| on_key(game, &event)>
+        <div class="puzzle">
             <header class="puzzle-head">
-                <h1>{name}</h1>
-                <p class="muted small">
-                    {about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span>
-                    <span class="to-guide">" · " <a href="#guide" rel="external">"Rules"</a></span>
-                </p>
+                <div>
+                    <h1>{name}</h1>
+                    <p class="muted small">{about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span></p>
+                </div>
                 <Timer game />
+                <RulesButton kind />
+                <a class="button quiet leave" href="/play" aria-label="Leave the puzzle">
+                    <Icon path=CLOSE />
+                </a>
             </header>
             <div class="board" inert=move || skipping.is_skipped.get()>
                 <Grid game />
+            </div>
+            <div class="puzzle-words">
                 <Message game />
                 <div class="puzzle-status">
                     <RequestStatus write=writes.submit />
@@ -92,11 +111,11 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
                     <RequestStatus write=writes.claim />
                 </div>
             </div>
-            <div class="puzzle-panel">
-                {panel}
-                {opener.failure()}
+            <div class="puzzle-panel">{panel} {opener.failure()}</div>
+            <section class="puzzle-rules">
+                <h2>"How to play"</h2>
                 <Guide kind />
-            </div>
+            </section>
         </div>
     }
     .into_any()

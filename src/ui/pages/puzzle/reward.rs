@@ -6,12 +6,13 @@ use leptos::wasm_bindgen::JsCast;
 use leptos::web_sys::HtmlElement;
 
 use super::actions::Writes;
+use crate::api::puzzles::IssuedPuzzle;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::components::flow_link::paid_link;
 use crate::ui::components::icon::{CHECK, Icon};
 use crate::ui::data::write::{WriteButton, WriteState};
-use crate::ui::pages::next::{NextLink, Opener};
+use crate::ui::pages::next::{NextLink, Opener, puzzle_url};
 use crate::ui::{format, testid};
 
 #[component]
@@ -19,6 +20,7 @@ pub(super) fn RewardCard(
     reward: Reward,
     /// Whether the server last said that it has been paid.
     paid: Signal<bool>,
+    issued: Memo<IssuedPuzzle>,
     writes: Writes,
     opener: Opener,
     kind: Kind,
@@ -48,8 +50,12 @@ pub(super) fn RewardCard(
         }
     });
 
+    let picture = move || issued.get().solved.and_then(|solved| solved.picture);
+    // It is one element whichever way it leads, so that it keeps the focus when the puzzle is read again.
+    let next_daily = Signal::derive(move || Some(puzzle_url(&issued.get().solved?.next_daily?)));
     let trace = move || writes.claim.key().map(paid_link);
-    let step = move || match claimed.get() {
+    let step = move || {
+        match claimed.get() {
         false => view! {
             <WriteButton
                 write=writes.claim
@@ -65,8 +71,8 @@ pub(super) fn RewardCard(
                 <Icon path=CHECK />
                 {format!("{} claimed", format::points(points))}
             </p>
-            <NextLink opener kind difficulty class="button primary" testid=testid::PUZZLE_NEXT>
-                "Next puzzle"
+            <NextLink opener kind difficulty class="button primary" testid=testid::PUZZLE_NEXT instead=next_daily>
+                {move || if next_daily.read().is_some() { "Next daily" } else { "Next puzzle" }.to_owned()}
             </NextLink>
             <p class="row spread small">
                 <a href="/play">"All puzzles"</a>
@@ -74,11 +80,12 @@ pub(super) fn RewardCard(
             </p>
         }
         .into_any(),
+    }
     };
 
     view! {
         <div class="card reward" node_ref=card>
-            <h2>"Solved!"</h2>
+            <h2>"Solved!" <span data-testid=testid::PUZZLE_PICTURE>{picture}</span></h2>
             {step}
         </div>
     }

@@ -77,8 +77,7 @@ pub(super) fn SkipButton(game: Game, skipping: Skipping) -> impl IntoView {
     view! {
         <WriteButton write on_click=ask testid=testid::PUZZLE_SKIP class="button">"Skip"</WriteButton>
         <Dialog title="Skip this puzzle?" open=asking on_close=move || asking.set(false)>
-            // Keys pressed here are not moves on the board behind.
-            <div class="stack" on:keydown=|event| event.stop_propagation()>
+            <div class="stack">
                 <p>"You will get a new one, and your work on this one will be gone."</p>
                 <DialogActions close="Keep playing">
                     <WriteButton write on_click=skip testid=testid::PUZZLE_SKIP_CONFIRM>"Skip"</WriteButton>

@@ -60,5 +60,5 @@ fn expect_solve(
 }
 
 fn unclaimed(game: Game, reward: Reward) -> Solved {
-    Solved { answer: game.answer(), reward, claimed: false, seconds: None }
+    Solved { answer: game.answer(), reward, claimed: false, seconds: None, picture: None, next_daily: None }
 }

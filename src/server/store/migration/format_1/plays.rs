@@ -46,7 +46,7 @@ pub(super) async fn convert(store: &Store) -> anyhow::Result<()> {
         let (mut dailies, mut pairings) = (redis::pipe(), Vec::new());
         for (id, stored) in pieces.into_iter().flat_map(|(_, fields)| fields) {
             let old: OldPuzzle = serde_json::from_str(&stored)?;
-            let packed = Generated { puzzle: old.puzzle, solution: old.solution }.pack();
+            let packed = Generated { puzzle: old.puzzle, solution: old.solution, picture: None }.pack();
             match old.audience.player {
                 Some(user) => pairings.push(Pairing { user, id, puzzle: Some(packed) }),
                 None => _ = dailies.hset(SHARED_PUZZLES.name(), id, packed),

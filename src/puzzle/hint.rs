@@ -1,0 +1,33 @@
+//! A hint, as a player receives it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Technique;
+
+/// A mistake pointed out, or the next deduction explained.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hint {
+    /// The whole reasoning, in a player's words.
+    pub message: String,
+    /// The cells to change. None, if the grid is solved.
+    pub cells: Vec<usize>,
+    /// The digit that belongs in them. None, if they are a mistake to clear.
+    pub digit: Option<u8>,
+    /// The cells that the reasoning rests on.
+    pub evidence: Vec<usize>,
+    /// The hardest technique that it uses. None, if the grid is solved.
+    #[serde(default)]
+    pub technique: Option<Technique>,
+    /// The same hint a little at a time: where to look, the reasoning, and last the answer.
+    #[serde(default)]
+    pub steps: Vec<HintStep>,
+}
+
+/// One part of a hint, short enough for three lines on a phone.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HintStep {
+    /// What to say.
+    pub text: String,
+    /// The cells to mark while it is shown.
+    pub cells: Vec<usize>,
+}
