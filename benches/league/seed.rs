@@ -111,7 +111,7 @@ fn write_players(backup: &mut Backup, size: Size) {
     for player in 0..size.players {
         let (user, name) = (user_id(player), name(player));
         let (had, host) = (format!("had:{}", digest(&name)), (player == 0).to_string());
-        let fields = json!({ "name": name, "display_name": name, "folded": name, had: "true", "password": password, "host": host });
+        let fields = json!({ "name": name, "display_name": name, "folded": name, "search:name": name, had: "true", "password": password, "host": host });
         backup.hash(&format!("user:{user}"), fields);
 
         if (1..=FRIENDS).contains(&player) {

@@ -155,9 +155,12 @@ test("a host's reset link lets a player back in", async ({ host: { page }, newPl
 
   await pupil.page.context().clearCookies();
   await visit(pupil.page, link);
+  await expect(pupil.page.getByTestId("reset-owner")).toContainText(pupil.name);
   await submit(pupil.page, { "reset-password": "a new password" }, "reset-submit");
   await expect(pupil.page).toHaveURL("/play");
   expect((await pupil.me()).id).toBe(pupil.id);
+  await visit(pupil.page, link);
+  await expect(pupil.page.getByTestId("reset-problem")).toContainText("was already used");
 });
 
 test("a large league's players come in pages", async ({ page, host, request }) => {

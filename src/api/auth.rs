@@ -5,8 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::UserId;
 use super::me::Me;
+use super::{ErrorCode, Get, UserId};
 pub use crate::protocol::SessionInfo;
 
 /// `POST` [`Credentials`] → [`SignedIn`].
@@ -21,7 +21,7 @@ pub const LOGOUT: &str = "/api/auth/logout";
 pub const SESSION: &str = "/api/auth/session";
 /// `POST` [`PasswordChange`] → 204. Ends the player's other sign-ins.
 pub const CHANGE_PASSWORD: &str = "/api/auth/password";
-/// `POST` [`PasswordReset`] → [`SignedIn`].
+/// `POST` [`PasswordReset`] → [`SignedIn`]. It is also the route of [`reset_link_state`].
 pub const RESET_PASSWORD: &str = "/api/auth/reset-password";
 /// `POST` [`AccountDeletion`] → 204.
 pub const DELETE_ACCOUNT: &str = "/api/auth/delete-account";
@@ -34,6 +34,32 @@ pub const JOIN_CODE: &str = "/api/auth/join-code";
 
 /// The cookie that a logout sets to the session's id. Scripts may read it, so that every tab can follow.
 pub const LOGGED_OUT_COOKIE: &str = "solveonce_logged_out";
+
+/// `GET` → [`Ending`]. It goes by the refresh cookie, and needs no access token.
+pub const ENDING: &str = "/api/auth/ending";
+
+/// Why a browser's sign-in is over.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    /// Whether the host has suspended its account.
+    pub banned: bool,
+}
+
+/// Whose a reset link is, or why it does not work.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ResetLinkState {
+    /// The name of the account whose password it sets, if it works.
+    pub name: Option<String>,
+    /// That player's display name.
+    pub display_name: Option<String>,
+    /// Why it does not work, if it does not.
+    pub refusal: Option<ErrorCode>,
+}
+
+/// Reads how the reset link with `token` stands. It needs no sign-in.
+pub fn reset_link_state(token: &str) -> Get<ResetLinkState> {
+    Get::with_query(RESET_PASSWORD, &[("token", token)])
+}
 
 /// What a player types to get in.
 #[derive(Clone, Serialize, Deserialize)]

@@ -73,6 +73,10 @@ pub enum ErrorCode {
     InvalidName,
     /// That name is taken.
     NameTaken,
+    /// Your host has set your name, so you cannot change it to that.
+    NameLocked,
+    /// A league needs a host. Make another player one first.
+    LastHost,
     /// A password is 8 to 256 characters.
     InvalidPassword,
     /// That is not your current password.
@@ -93,6 +97,8 @@ pub enum ErrorCode {
     WrongDate,
     /// No player has that name.
     UnknownPlayer,
+    /// Several players show that name. Choose one by the name after the @.
+    SharedName,
     /// That is you. Choose another player.
     Yourself,
     /// A gift is a whole number of points, 1 or more.

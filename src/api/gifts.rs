@@ -10,6 +10,9 @@ pub const TRANSFERS: &str = "/api/transfers";
 /// The route of [`recipient`].
 pub const PLAYERS: &str = "/api/players";
 
+/// The route of [`suggestions`].
+pub const SUGGESTIONS: &str = "/api/players/suggestions";
+
 /// A gift. It moves balance, not score.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Gift {
@@ -35,11 +38,25 @@ pub struct Recipient {
     pub name: String,
     /// Their display name.
     pub display_name: String,
+    /// Whether they are the caller's friend.
+    pub friend: bool,
 }
 
-/// Looks up a player, so that the giver can confirm who is meant.
-pub fn recipient(name: &str) -> Get<Recipient> {
-    Get::with_query(PLAYERS, &[("name", name)])
+/// Players whom the caller may mean.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Suggestions {
+    /// Up to eight, friends first.
+    pub players: Vec<Recipient>,
+}
+
+/// Reads the players with a name or display name in which a word starts with `typed`.
+pub fn suggestions(typed: &str) -> Get<Suggestions> {
+    Get::with_query(SUGGESTIONS, &[("typed", typed)])
+}
+
+/// Finds the player who is most likely meant by what was typed, so that the giver can confirm them.
+pub fn recipient(typed: &str) -> Get<Recipient> {
+    Get::with_query(PLAYERS, &[("typed", typed)])
 }
 
 /// Sends a gift.

@@ -9,7 +9,7 @@ use super::events::Topic;
 use super::rewards::Paid;
 use super::{Done, Get, Operation, Points, UserId, Write};
 
-/// The route of [`league`] and [`update_league`].
+/// The route of [`league`], [`update_league`] and [`set_switches`].
 pub const LEAGUE: &str = "/api/host/league";
 /// The route of [`players`].
 pub const PLAYERS: &str = "/api/host/players";
@@ -39,6 +39,8 @@ pub fn page_that_saves(file: &str) -> String {
 pub struct HostedLeague {
     /// What the host can change.
     pub settings: LeagueSettings,
+    /// What else the host can change. All of them are present.
+    pub switches: Switches,
     /// Who may register. Until the host chooses, an invitation is needed everywhere but on the server itself.
     pub registration: Option<Registration>,
     /// Empty if anyone may register.
@@ -86,7 +88,32 @@ pub struct LeagueSettings {
     pub version: u64,
 }
 
-/// Some players, in order of name.
+/// What players may do. In a change, one that is absent stays as it is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Switches {
+    /// Whether only hosts can change a display name.
+    pub names_locked: Option<bool>,
+    /// Whether the Flow page is for hosts only.
+    pub flow_hidden: Option<bool>,
+}
+
+/// The order of a list of players.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PlayerOrder {
+    /// By name.
+    #[default]
+    Name,
+    /// The highest score first.
+    Score,
+    /// The most unclaimed points first.
+    Unclaimed,
+    /// The longest away first.
+    LastSeen,
+}
+
+/// Some players.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Players {
     /// Up to fifty.
@@ -108,6 +135,12 @@ pub struct Player {
     pub score: Points,
     /// Their balance.
     pub balance: Points,
+    /// The points that they have earned and not claimed.
+    pub unclaimed: Points,
+    /// The league date on which they last did anything, if that is known.
+    pub last_seen: Option<String>,
+    /// Whether they are kept from changing their display name.
+    pub name_locked: bool,
     /// Whether they are a host.
     pub host: bool,
     /// Whether they are shut out.
@@ -117,12 +150,16 @@ pub struct Player {
 }
 
 /// A host's change to a player. What is absent stays.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerUpdate {
     /// A new name, which also replaces the display name.
     pub name: Option<String>,
     /// Whether to shut them out.
     pub banned: Option<bool>,
+    /// Whether they run the league too.
+    pub host: Option<bool>,
+    /// Whether to keep them from changing their display name.
+    pub name_locked: Option<bool>,
     /// The [`Player::version`] that the change is based on. If given, a later change is never undone.
     pub version: Option<u64>,
 }
@@ -165,9 +202,15 @@ pub fn update_league(settings: &LeagueSettings) -> Write<Done> {
     Write::new(Operation::Host, Method::PUT, LEAGUE, settings)
 }
 
-/// Reads the players whose names start with `search`, from the first or from `cursor`.
-pub fn players(search: &str, cursor: &str) -> Get<Players> {
-    Get::with_query(PLAYERS, &[("search", search), ("cursor", cursor)]).topics(&[Topic::Players])
+/// Changes what players may do.
+pub fn set_switches(switches: &Switches) -> Write<Done> {
+    Write::new(Operation::Host, Method::PATCH, LEAGUE, switches)
+}
+
+/// Reads the players in whose name or display name a word starts with `search`, from the first or from `cursor`.
+pub fn players(search: &str, sort: &str, cursor: &str) -> Get<Players> {
+    Get::with_query(PLAYERS, &[("search", search), ("sort", sort), ("cursor", cursor)])
+        .topics(&[Topic::Players])
 }
 
 /// Renames, bans or readmits a player.

@@ -30,6 +30,8 @@ pub struct Me {
     pub streak: u32,
     /// Whether they run the league.
     pub host: bool,
+    /// Whether a host has locked their own display name. The league's `names_locked` does that too.
+    pub name_locked: bool,
     /// Rises with each change to the profile.
     pub version: u64,
 }

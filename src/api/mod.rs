@@ -4,6 +4,7 @@
 //! [`Get`] or a [`Write`], which pages hand to a hook.
 
 pub mod auth;
+pub mod class_list;
 mod endpoint;
 mod error;
 pub mod events;
@@ -75,4 +76,8 @@ pub struct League {
     pub takes_players: bool,
     /// Whether players may send gifts.
     pub gifts: bool,
+    /// Whether players are shown the Flow page.
+    pub flow: bool,
+    /// Whether only hosts can change a display name.
+    pub names_locked: bool,
 }

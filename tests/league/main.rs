@@ -5,6 +5,7 @@ mod support;
 mod access;
 mod accounts;
 mod backups;
+mod class;
 mod durability;
 mod events;
 mod formats;

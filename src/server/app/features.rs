@@ -10,6 +10,7 @@ use crate::server::web::{Feature, sessions};
 pub(super) static FEATURES: &[&Feature] = &[
     &features::accounts::FEATURE,
     &features::boards::FEATURE,
+    &features::class_list::FEATURE,
     &features::flow::FEATURE,
     &features::friends::FEATURE,
     &features::gifts::FEATURE,

@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod boards;
+pub(crate) mod class_list;
 pub(crate) mod flow;
 pub(crate) mod friends;
 pub(crate) mod gifts;

@@ -32,6 +32,10 @@ keys! {
     LOOKALIKES = Key::index("lookalikes", Shape::SortedSet, &USER, lookalike);
     /// `{folded name}\0{player}`, for listing players.
     DIRECTORY = Key::index("directory", Shape::SortedSet, &USER, directory_entry);
+    /// `{text}\0{player}\0{field}` for the rest of a player's name and display name from each word on.
+    SEARCH = Key::index("search", Shape::SortedSet, &USER, search_entries);
+    /// The players who are hosts.
+    HOSTS = Key::index("hosts", Shape::Hash, &USER, host);
     /// A season's final standings, in the form of a board.
     FINAL_BOARD = Key::index("final-board:{season}", Shape::SortedSet, &FINAL_STANDINGS, final_board);
 
@@ -63,6 +67,18 @@ fn final_board(standings: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
         .iter()
         .map(|(user, score)| IndexEntry::new(FINAL_BOARD.of(standings.name), user, score))
         .collect())
+}
+
+fn search_entries(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let Some(which) = field.name.strip_prefix(names::SEARCH) else { return Ok(Vec::new()) };
+    let starts = [0].into_iter().chain(field.value.match_indices(' ').map(|(space, _)| space + 1));
+    let member = |start: usize| format!("{}\0{}\0{which}", &field.value[start..], field.owner);
+    Ok(starts.map(|start| IndexEntry::new(SEARCH.name(), member(start), 0)).collect())
+}
+
+fn host(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let is_host = (field.name, field.value) == ("host", "true");
+    Ok(is_host.then(|| IndexEntry::new(HOSTS.name(), field.owner, "true")).into_iter().collect())
 }
 
 fn name_owner(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {

@@ -2,7 +2,7 @@
 
 use caseless::Caseless;
 use icu_properties::CodePointSetData;
-use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint};
+use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint, Diacritic};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
@@ -15,6 +15,8 @@ pub(crate) const MAX_CHARS: usize = 40;
 pub(crate) const HAD: &str = "had:";
 /// Begins the field that reserves one of its [`readings`].
 pub(crate) const READ_AS: &str = "read-as:";
+/// Begins the two fields that hold a player's name and display name in their [`searchable`] form.
+pub(crate) const SEARCH: &str = "search:";
 /// Symbols that draw nothing, though Unicode counts them neither as spaces nor as ignorable.
 const BLANK_SYMBOLS: [char; 3] = ['\u{2800}', '\u{1d159}', '\u{fffc}'];
 
@@ -25,12 +27,14 @@ pub(crate) struct Name {
     folded: String,
     digest: String,
     readings: [String; 2],
+    searchable: String,
 }
 
 impl Name {
     pub fn parse(text: &str) -> AppResult<Self> {
         let text = printable(text, MAX_CHARS).ok_or(ErrorCode::InvalidName)?;
-        Ok(Self { folded: fold(&text), digest: digest(&text), readings: readings(&text), text })
+        let (folded, searchable) = (fold(&text), searchable(&text));
+        Ok(Self { folded, searchable, digest: digest(&text), readings: readings(&text), text })
     }
 
     pub fn as_str(&self) -> &str {
@@ -55,6 +59,27 @@ pub(crate) fn readings(name: &str) -> [String; 2] {
     let as_typed = visible.split_whitespace().collect::<Vec<_>>().join(" ");
     [("folded", fold(&as_typed)), ("as typed", as_typed)]
         .map(|(form, text)| secret::digest(&format!("{form}:{}", skeleton(&text).collect::<String>())))
+}
+
+/// `text` as a search compares it: folded, without accents, and with punctuation as spaces.
+pub(crate) fn searchable(text: &str) -> String {
+    let accents = CodePointSetData::new::<Diacritic>();
+    let mut plain = String::new();
+    for c in fold(text).nfd().filter(|&c| !accents.contains(c)) {
+        // These letters have no form with a separate accent.
+        match c {
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' => plain.push('d'),
+            'ı' => plain.push('i'),
+            'æ' => plain.push_str("ae"),
+            'œ' => plain.push_str("oe"),
+            '\'' | '’' => (),
+            '-' | '_' | '.' | ',' | '@' => plain.push(' '),
+            c => plain.push(c),
+        }
+    }
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `text` trimmed and composed, if that leaves at most `max_chars`.

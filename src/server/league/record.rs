@@ -30,6 +30,8 @@ pub(crate) struct League {
     pub registration: Option<Registration>,
     pub join_code: String,
     pub gifts: bool,
+    pub names_locked: bool,
+    pub flow_hidden: bool,
     /// Whether anyone has been made a host.
     pub hosted: bool,
     /// Rises with each change to the settings.
@@ -62,6 +64,8 @@ impl League {
             registration: fields.optional("registration")?,
             join_code: fields.optional("join_code")?.unwrap_or_default(),
             gifts: fields.required("gifts")?,
+            names_locked: fields.flag("names_locked")?,
+            flow_hidden: fields.flag("flow_hidden")?,
             hosted: fields.flag("hosted")?,
             version: fields.counter("version")?,
             moderation: fields.counter("moderation")?,
@@ -89,6 +93,8 @@ impl League {
             needs_join_code: self.needs_join_code(is_local),
             takes_players: self.registration != Some(Registration::Nobody),
             gifts: self.gifts,
+            flow: !self.flow_hidden,
+            names_locked: self.names_locked,
         }
     }
 }

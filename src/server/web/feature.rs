@@ -89,6 +89,11 @@ impl Routes {
         self.add(Method::POST, path, handler, Access::Public)
     }
 
+    /// A `GET` that needs no access token.
+    pub fn public_read<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+        self.add(Method::GET, path, handler, Access::Public)
+    }
+
     /// A `GET` that a browser follows as it would a link to a page, such as a download.
     pub fn link<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
         self.add(Method::GET, path, handler, Access::Link)

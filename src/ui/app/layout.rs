@@ -74,9 +74,10 @@ fn Navigation() -> impl IntoView {
         }
     });
 
+    let is_flow_shown = move || league.read().flow || me.value().is_some_and(|me| me.host);
     let link = move |(href, label, path)| {
         view! {
-            <a href=href aria-current=current(href)>
+            <a href=href aria-current=current(href) hidden=move || href == "/flow" && !is_flow_shown()>
                 <Icon path />
                 {label}
                 {move || menu.value().and_then(|menu| mark(href, &menu))}

@@ -57,6 +57,7 @@ macro_rules! lazy_pages {
 // A page that a player needs offline must not be listed here.
 lazy_pages! {
     flow => pages::flow::Flow,
+    class_list => pages::class_list::ClassListPage,
     host => pages::host::Host,
     host_seasons => pages::host_seasons::HostSeasons,
     host_shop => pages::host_shop::HostShop,

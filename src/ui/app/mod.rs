@@ -46,6 +46,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
                     <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
                     <Route path=path!("/shop") view=lazy::shop ssr=SsrMode::Async />
+                    <Route path=path!("/host/class-list") view=lazy::class_list ssr=SsrMode::Async />
                     <Route path=path!("/host/seasons") view=lazy::host_seasons ssr=SsrMode::Async />
                     <Route path=path!("/host/shop") view=lazy::host_shop ssr=SsrMode::Async />
                     <Route path=path!("/flow") view=lazy::flow ssr=SsrMode::Async />

@@ -45,8 +45,20 @@ pub fn Form(
     #[prop(optional)] node_ref: NodeRef<html::Form>,
     children: Children,
 ) -> impl IntoView {
-    let submit = move |event| on_submit.run((Fields::take(&event),));
-    view! { <form class=class node_ref=node_ref on:submit=submit>{children()}</form> }.into_any()
+    let submit = move |event| {
+        mark_outdated(node_ref, ".request-status", false);
+        on_submit.run((Fields::take(&event),));
+    };
+    // A report of success would be untrue beside what has been typed since.
+    let edit = move |_| mark_outdated(node_ref, ".request-status[data-state=COMPLETED]", true);
+    view! { <form class=class node_ref=node_ref on:submit=submit on:input=edit>{children()}</form> }
+        .into_any()
+}
+
+fn mark_outdated(form: NodeRef<html::Form>, status: &str, is_outdated: bool) {
+    if let Some(Ok(Some(status))) = form.get_untracked().map(|form| form.query_selector(status)) {
+        _ = status.toggle_attribute_with_force("data-outdated", is_outdated);
+    }
 }
 
 /// What a [`Field`] takes, which tells the browser how to help.
@@ -87,9 +99,16 @@ pub fn Field(
         Input::Number => ("text", "off"),
         Input::Date => ("date", "off"),
     };
-    let is_exact = matches!(input, Input::Exact | Input::OwnName);
+    let is_exact = matches!(input, Input::Exact | Input::OwnName) || kind == "password";
     // Without limits, a date input takes a year of two digits, or of six.
     let is_date = input == Input::Date;
+    let is_shown = RwSignal::new(false);
+    let reveal = (kind == "password").then(|| {
+        let toggle = move |_| is_shown.set(!is_shown.get());
+        let action = move || if is_shown.get() { "Hide" } else { "Show" };
+        view! { <button type="button" class="reveal" aria-controls=testid on:click=toggle>{action}</button> }
+            .into_any()
+    });
     let hint_id = hint.map(|_| format!("{testid}-hint"));
     view! {
         <div class="field">
@@ -98,7 +117,7 @@ pub fn Field(
                 id=testid
                 data-testid=testid
                 name=name
-                type=kind
+                type=move || if is_shown.get() { "text" } else { kind }
                 value=move || value.get()
                 inputmode=(input == Input::Number).then_some("numeric")
                 required=!optional
@@ -110,6 +129,7 @@ pub fn Field(
                 aria-describedby=hint_id.clone()
                 node_ref=node_ref
             />
+            {reveal}
             {hint.map(|hint| view! { <p id=hint_id>{hint}</p> })}
         </div>
     }

@@ -11,4 +11,6 @@ pub mod icon;
 pub mod name;
 pub mod page;
 pub mod pager;
+pub mod player_field;
+pub mod qr_code;
 pub mod status_line;

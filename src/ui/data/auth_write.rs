@@ -46,6 +46,11 @@ impl AuthWrite {
         Self(RwSignal::new(refusal.unwrap_or(Progress::Idle)))
     }
 
+    /// Whether the latest write was refused with `code`'s own message.
+    pub fn is_refused_with(self, code: ErrorCode) -> bool {
+        matches!(&*self.0.read(), Progress::Failed(message) if message == code.message())
+    }
+
     pub fn busy(self) -> Signal<bool> {
         Signal::derive(move || *self.0.read() == Progress::Busy)
     }
@@ -115,7 +120,7 @@ fn go_to_sign_in() {
 
 /// Says how an [`AuthWrite`] ended, also to a screen reader.
 #[component]
-pub fn AuthStatus(write: AuthWrite, #[prop(default = "Saved")] done: &'static str) -> impl IntoView {
+pub fn AuthStatus(write: AuthWrite, #[prop(optional)] done: &'static str) -> impl IntoView {
     let standing = move || match write.0.get() {
         Progress::Idle | Progress::Busy => None,
         Progress::Done => Some((RequestState::Completed, done.to_owned())),

@@ -1,5 +1,6 @@
 //! One page to a file, or to a folder.
 
+pub(super) mod class_list;
 mod entrance;
 pub(super) mod flow;
 pub(super) mod friends;

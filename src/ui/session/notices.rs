@@ -8,6 +8,9 @@ use leptos::task::spawn_local;
 
 use super::modal::Modal;
 use super::{session, use_session};
+use crate::api::auth::{self, Ending};
+use crate::client::ApiClient;
+use crate::client::browser::{BrowserClock, Fetch};
 use crate::client::{Phase, Session};
 use crate::ui::{format, testid};
 
@@ -105,9 +108,20 @@ fn Expired() -> impl IntoView {
     let left = move || seconds(handle.phase());
     // The player may have moved to another page since the notice appeared.
     let address = move || handle.phase.with(|_| session().map(|session| session.sign_in_url()));
-    let text = "Sign in again to carry on where you were.";
-    view! {
-        <Banner testid=testid::SESSION_EXPIRED title="Your session has expired. " text>
+    let is_banned = RwSignal::new(false);
+    // The page's own client sends nothing once its session has ended.
+    spawn_local(async move {
+        let response = ApiClient::new(Fetch, BrowserClock).get(auth::ENDING).send().await;
+        let ending = response.ok().and_then(|response| response.json::<Ending>().ok());
+        is_banned.try_set(ending.is_some_and(|ending| ending.banned));
+    });
+    move || {
+        let (title, text) = match is_banned.get() {
+            true => ("The host has suspended this account. ", "Ask them to let you back in."),
+            false => ("Your session has expired. ", "Sign in again to carry on where you were."),
+        };
+        view! {
+        <Banner testid=testid::SESSION_EXPIRED title text>
             <p class="small muted" role="timer" hidden=move || left() == 0>
                 "Taking you there in "
                 <span class="number" data-testid=testid::SESSION_COUNTDOWN>{left}</span>
@@ -116,6 +130,7 @@ fn Expired() -> impl IntoView {
             <p class="small muted" hidden=move || left() != 0>"Waiting for a connection"</p>
             <a class="button primary" rel="external" href=address data-testid=testid::SESSION_SIGN_IN>"Sign in"</a>
         </Banner>
+        }
     }
 }
 

@@ -22,6 +22,7 @@ use crate::server::web::onward::Onward;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 
+const FLOW: &str = "/flow";
 const OPEN_TO_ALL: [&str; 2] = [SIGN_IN, "/reset"];
 
 /// Finds the viewer, renewing an expired access token unseen.
@@ -101,6 +102,9 @@ pub(super) async fn redirect(State(app): State<App>, request: Request, next: Nex
         Some(caller) if uri.path() == SIGN_IN => {
             let onward = Onward::of(&app.cookies, request.headers());
             onward.redirect(caller.id(), parameter(uri, "next").as_deref()).into_response()
+        }
+        Some(caller) if uri.path() == FLOW && caller.league.flow_hidden && !caller.player.host => {
+            Redirect::to(crate::api::HOME).into_response()
         }
         None if !OPEN_TO_ALL.contains(&uri.path()) => to_sign_in(&app, uri).await.into_response(),
         _ => next.run(request).await,

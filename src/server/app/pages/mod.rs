@@ -45,7 +45,14 @@ pub(super) fn router(app: &App, api: Router, links: Router) -> Router {
 fn provide_contexts(api: &Router) {
     // While Leptos lists the routes there is no request, and no page is rendered.
     let request = use_context::<Parts>().unwrap_or_else(|| Request::new(()).into_parts().0);
-    let league = League { name: String::new(), needs_join_code: false, takes_players: false, gifts: false };
+    let league = League {
+        name: String::new(),
+        needs_join_code: false,
+        takes_players: false,
+        flow: false,
+        names_locked: false,
+        gifts: false,
+    };
     let no_page = Boot { viewer: None, league, sign_in_notice: None };
     provide_context(request.extensions.get::<Boot>().cloned().unwrap_or(no_page));
     provide_context(ApiClient::in_process(InProcess { api: api.clone(), page: request }));

@@ -2,7 +2,7 @@
 
 use http::request::Parts;
 
-use crate::api::SIGN_IN;
+use crate::api::{ErrorCode, SIGN_IN};
 use crate::server::league::players;
 use crate::server::store::{AppResult, secret};
 use crate::server::web::cookies::{Cookie, SetCookies};
@@ -28,6 +28,10 @@ pub(super) async fn receive(
     let Some(id) = sessions::claimed_player(&token) else { return Ok((Some(EXPIRED.into()), cookies)) };
 
     let cookies = cookies.set(Cookie::Expired, id.as_str());
-    let is_deleted = players::load_all(&app.store, vec![id]).await?.iter().all(|player| player.deleted);
-    Ok((Some(if is_deleted { DELETED } else { EXPIRED }.into()), cookies))
+    let notice = match players::load_all(&app.store, vec![id]).await?.first() {
+        Some(player) if player.deleted => DELETED,
+        Some(player) if player.banned => ErrorCode::Banned.message(),
+        _ => EXPIRED,
+    };
+    Ok((Some(notice.into()), cookies))
 }

@@ -9,7 +9,7 @@ use super::throttle::Origin;
 use crate::api::UserId;
 use crate::api::auth::AccountDeletion;
 use crate::server::league::players;
-use crate::server::store::{AppResult, script};
+use crate::server::store::{AppResult, Lua, script};
 use crate::server::web::cookies::SetCookies;
 use crate::server::web::extract::Json;
 use crate::server::web::sessions::Caller;
@@ -22,6 +22,8 @@ struct DeleteAccount<'a> {
 }
 script!(DeleteAccount<'_> => (), "delete.lua", [players::LUA]);
 
+static MAY_DELETE: Lua = Lua::new(include_str!("may_delete.lua"), &[&players::LUA]);
+
 pub(super) async fn delete(
     State(app): State<App>,
     caller: Caller,
@@ -31,7 +33,8 @@ pub(super) async fn delete(
     passwords::confirm(&app, &origin, &caller.player, &deletion.password).await?;
     let user = caller.id();
     let own_keys = app.schema.keys().filter(|key| key.goes_with_account).map(|key| key.of(user)).collect();
-    app.store.run_after(&app.schema.deletion_steps, &DeleteAccount { user, own_keys }).await?;
+    let steps = [&[&MAY_DELETE], &app.schema.deletion_steps[..]].concat();
+    app.store.run_after(&steps, &DeleteAccount { user, own_keys }).await?;
     tracing::info!(%user, "account deleted");
     // The dead refresh token stays in the browser. By it the sign-in page knows to say that the account is gone.
     Ok((app.cookies.response(origin.peer).tell_tabs_of_logout(&caller.session), StatusCode::NO_CONTENT))

@@ -35,8 +35,14 @@ struct Form {
     name: Option<String>,
     next: Option<String>,
     token: Option<String>,
-    #[serde(rename(serialize = "code"))]
+    #[serde(skip_serializing_if = "is_blank")]
+    join: Option<String>,
+    #[serde(rename(serialize = "code"), skip_serializing_if = "is_blank")]
     join_code: Option<String>,
+}
+
+fn is_blank(field: &Option<String>) -> bool {
+    field.as_deref().is_none_or(str::is_empty)
 }
 
 /// A player who has proved who they are.

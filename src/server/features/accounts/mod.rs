@@ -2,7 +2,7 @@
 
 mod deletion;
 mod entrance;
-mod passwords;
+pub(crate) mod passwords;
 mod repeats;
 pub(crate) mod reset;
 mod session;
@@ -15,11 +15,15 @@ use crate::api::auth;
 use crate::server::store::{Key, keys};
 use crate::server::web::{Feature, Routes};
 
+pub(crate) use self::sign_in::Register;
+
 pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
 
 keys! {
     /// The player and generation that a reset link is for.
     RESET_LINK = Key::passing("reset-link:{digest}");
+    /// The digest of a player's newest reset link, which is the only one that works.
+    NEWEST_RESET_LINK = Key::passing("newest-reset-link:{player}").deleted_with_account();
     /// Exists for a browser in which a player has signed in before.
     DEVICE = Key::passing("device:{player}:{digest}");
     /// Exists for a day after a registration, under the digest that names its attempt.
@@ -33,6 +37,8 @@ fn routes() -> Routes {
         .public(auth::REGISTER, sign_in::register)
         .public(auth::LOGIN, sign_in::login)
         .public(auth::RESET_PASSWORD, reset::use_link)
+        .public_read(auth::RESET_PASSWORD, reset::describe_link)
+        .public_read(auth::ENDING, session::ending)
         .public(auth::REFRESH, session::refresh)
         .public(auth::LOGOUT, session::logout)
         .read(auth::SESSION, session::describe)

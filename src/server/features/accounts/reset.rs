@@ -4,19 +4,20 @@ use axum::extract::State;
 use axum::response::Response;
 use http::StatusCode;
 use redis::Cmd;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::entrance::{Admitted, Entrance};
 use super::throttle::Origin;
-use super::{RESET_LINK, passwords, repeats};
-use crate::api::auth::{PasswordChange, PasswordReset};
+use super::{NEWEST_RESET_LINK, RESET_LINK, passwords, repeats};
+use crate::api::auth::{PasswordChange, PasswordReset, ResetLinkState};
 use crate::api::{ErrorCode, UserId};
 use crate::server::league::players::{self, Player};
 use crate::server::league::{self, League};
+use crate::server::store::AppError;
 use crate::server::store::AppResult;
 use crate::server::store::secret;
 use crate::server::store::{Store, Stored, script};
-use crate::server::web::extract::Json;
+use crate::server::web::extract::{Json, Query};
 use crate::server::web::limits::Cost;
 use crate::server::web::sessions::{self, Caller};
 use crate::server::web::state::App;
@@ -37,12 +38,52 @@ struct SetPassword<'a> {
 }
 script!(SetPassword<'_> => (), "set_password.lua", [league::keys::KEYS, sessions::KEYS]);
 
-/// Makes a link that sets `player`'s password, once, within a day.
+/// Makes a link that sets `player`'s password, once, within a day. Any earlier one stops working.
 pub(crate) async fn make_link(store: &Store, address: &str, player: &Player) -> AppResult<String> {
-    let token = secret::token();
-    let grant = serde_json::to_string(&(&player.id, player.generation))?;
-    store.query::<()>(&Cmd::set_ex(RESET_LINK.of(secret::digest(&token)), grant, LINK_SECS)).await?;
+    if player.banned {
+        return Err(ErrorCode::InvalidValue.with("That player is banned. Lift the ban first.").into());
+    }
+    let (token, grant) = (secret::token(), serde_json::to_string(&(&player.id, player.generation))?);
+    let (digest, mut store_link) = (secret::digest(&token), redis::pipe());
+    store_link.set_ex(RESET_LINK.of(&digest), grant, LINK_SECS);
+    store_link.set_ex(NEWEST_RESET_LINK.of(&player.id), &digest, LINK_SECS);
+    store.batch::<()>(store_link.atomic()).await?;
     Ok(format!("{address}{PAGE}?token={token}"))
+}
+
+/// The player of a link that has not expired or been replaced, and the generation in which it was made.
+async fn find_link(store: &Store, token: &str) -> AppResult<(Player, u64)> {
+    let digest = secret::digest(token);
+    let grant: Option<Stored<(UserId, u64)>> = store.query(&Cmd::get(RESET_LINK.of(&digest))).await?;
+    let Stored((id, generation)) = grant.ok_or(ErrorCode::LinkExpired)?;
+    let newest: Option<String> = store.query(&Cmd::get(NEWEST_RESET_LINK.of(&id))).await?;
+    let is_replaced = newest.is_some_and(|newest| newest != digest);
+    match players::load_all(store, vec![id]).await?.pop() {
+        Some(player) if player.banned => Err(ErrorCode::Banned.into()),
+        Some(player) if !player.deleted && !is_replaced => Ok((player, generation)),
+        _ => Err(ErrorCode::LinkExpired.into()),
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct LinkQuery {
+    #[serde(default)]
+    token: String,
+}
+
+pub(super) async fn describe_link(
+    State(app): State<App>,
+    Query(link): Query<LinkQuery>,
+) -> AppResult<Json<ResetLinkState>> {
+    let refused = |code| ResetLinkState { name: None, display_name: None, refusal: Some(code) };
+    Ok(Json(match find_link(&app.store, &link.token).await {
+        Ok((player, generation)) if player.generation == generation => {
+            ResetLinkState { name: Some(player.name), display_name: Some(player.display_name), refusal: None }
+        }
+        Ok(_) => refused(ErrorCode::LinkExpired),
+        Err(AppError::Refused(error)) => refused(error.code),
+        Err(failure) => return Err(failure),
+    }))
 }
 
 pub(super) async fn use_link(State(app): State<App>, entrance: Entrance<PasswordReset>) -> Response {
@@ -52,9 +93,7 @@ pub(super) async fn use_link(State(app): State<App>, entrance: Entrance<Password
 
 async fn reset(app: &App, origin: &Origin, reset: &PasswordReset) -> AppResult<Admitted> {
     let league = League::load(&app.store).await?;
-    let grant: Option<Stored<(UserId, u64)>> =
-        app.store.query(&Cmd::get(RESET_LINK.of(secret::digest(&reset.token)))).await?;
-    let Stored((id, generation)) = grant.ok_or(ErrorCode::LinkExpired)?;
+    let (Player { id, .. }, generation) = find_link(&app.store, &reset.token).await?;
     let _turn = app.limits.admit(&format!("resets of {id}"), Cost::RARE).await?;
     let password = passwords::hash(app, &reset.password).await?;
     let refusal = ErrorCode::LinkExpired;

@@ -6,7 +6,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use http::{HeaderMap, StatusCode};
 
 use crate::api::ErrorCode;
-use crate::api::auth::{Refreshed, SessionInfo};
+use crate::api::auth::{Ending, Refreshed, SessionInfo};
+use crate::server::league::players;
 use crate::server::store::{AppResult, secret};
 use crate::server::web::Peer;
 use crate::server::web::cookies::Cookie;
@@ -26,6 +27,12 @@ pub(super) async fn refresh(
     let (caller, token) = Caller::refresh(&app, &headers).await?.ok_or(ErrorCode::SessionExpired)?;
     let cookies = app.cookies.response(peer).set(Cookie::Access, &token);
     Ok((cookies, [caller.deadline_header()], Json(Refreshed { token })).into_response())
+}
+
+pub(super) async fn ending(State(app): State<App>, headers: HeaderMap) -> AppResult<Json<Ending>> {
+    let id = app.cookies.read(&headers, Cookie::Refresh).and_then(|token| sessions::claimed_player(&token));
+    let players = players::load_all(&app.store, id.into_iter().collect()).await?;
+    Ok(Json(Ending { banned: players.iter().any(|player| player.banned) }))
 }
 
 pub(super) async fn logout(

@@ -11,6 +11,7 @@ if number(user, 'generation') ~= args.generation then
 end
 
 redis.call('HSET', user, 'password', args.password, 'generation', args.generation + 1)
+redis.call('HDEL', user, 'card')
 if args.spare and redis.call('EXISTS', key(SESSION, args.spare)) == 1 then
   redis.call('HSET', key(SESSION, args.spare), 'generation', args.generation + 1, 'set_password', 'true')
 end

@@ -21,11 +21,14 @@ use crate::server::web::state::App;
 const ACCOUNT_BYTES: u32 = 1000;
 
 #[derive(Serialize)]
-struct Register<'a> {
-    user: &'a UserId,
-    name: Name,
-    password: String,
-    attempt: Option<&'a str>,
+pub(crate) struct Register<'a> {
+    pub user: &'a UserId,
+    pub name: Name,
+    /// Its hash.
+    pub password: String,
+    pub attempt: Option<&'a str>,
+    /// The password itself, if a class list has made it up and the host may have to print it again.
+    pub card: Option<&'a str>,
 }
 script!(Register<'_> => (), "register.lua", [players::LUA, super::KEYS]);
 
@@ -57,7 +60,9 @@ async fn create_account(app: &App, origin: &Origin, credentials: &Credentials) -
     let _turn = app.limits.turn(&address).await;
     let id = UserId::random();
     let password = passwords::hash(app, &credentials.password).await?;
-    app.store.run(&Register { user: &id, name, password, attempt: origin.attempt.as_deref() }).await?;
+    app.store
+        .run(&Register { user: &id, name, password, attempt: origin.attempt.as_deref(), card: None })
+        .await?;
     tracing::info!(user = %id, "player registered");
     Ok(Admitted { league, player: players::load(&app.store, id).await?, remember: credentials.remember })
 }

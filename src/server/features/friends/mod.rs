@@ -155,7 +155,7 @@ async fn ask(
     caller: Caller,
     Json(request): Json<FriendRequest>,
 ) -> AppResult<(Extension<Revision>, Json<Friend>)> {
-    let other = players::find_other(&app.store, caller.id(), &request.to).await??;
+    let other = players::find_other_by_either_name(&app.store, caller.id(), &request.to).await??;
     let request = Ask { id: FriendshipId::random(), user: caller.id(), other: &other.id, limit: MAX_FRIENDS };
     let (Stored(friendship), version) = app.store.run(&request).await?;
     Ok((Extension(Revision(version)), Json(friendship.with(other))))

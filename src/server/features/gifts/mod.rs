@@ -1,5 +1,7 @@
 //! Gifts of points.
 
+mod recipients;
+
 use std::time::Duration;
 
 use axum::extract::State;
@@ -7,7 +9,7 @@ use http::Method;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::api::gifts::{PLAYERS, Recipient, Sent, TRANSFERS};
+use crate::api::gifts::{PLAYERS, SUGGESTIONS, Sent, TRANSFERS};
 use crate::api::history::EntryKind;
 use crate::api::{ErrorCode, Points};
 use crate::dedup::{Policy, RequestKey};
@@ -15,7 +17,8 @@ use crate::server::league::ledger::{Posting, Reason};
 use crate::server::league::players::{self, Player};
 use crate::server::league::transactions::Transaction;
 use crate::server::store::AppResult;
-use crate::server::web::extract::{Json, Query};
+use crate::server::web::extract::Json;
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 use crate::server::web::{Feature, Routes};
@@ -25,25 +28,12 @@ pub(crate) static FEATURE: Feature = Feature::new(routes);
 fn routes() -> Routes {
     let key_required = Policy::client_key(Duration::from_hours(24));
     Routes::default()
-        .read(PLAYERS, recipient)
+        .read(PLAYERS, recipients::find)
+        .costing(Cost::WRITE)
+        .read(SUGGESTIONS, recipients::suggest)
+        .costing(Cost::WRITE)
         .write(Method::POST, TRANSFERS, send, key_required)
         .keeping(1000)
-}
-
-#[derive(Deserialize)]
-struct Lookup {
-    #[serde(default)]
-    name: String,
-}
-
-async fn recipient(
-    State(app): State<App>,
-    caller: Caller,
-    Query(lookup): Query<Lookup>,
-) -> AppResult<Json<Recipient>> {
-    let Player { name, display_name, .. } =
-        players::find_other(&app.store, caller.id(), &lookup.name).await??;
-    Ok(Json(Recipient { name, display_name }))
 }
 
 /// A [`Gift`](crate::api::gifts::Gift) with any number as its amount, so that 1.5 breaks a rule

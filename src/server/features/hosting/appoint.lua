@@ -8,6 +8,6 @@ if args.link and (redis.call('HGET', LEAGUE, 'hosted') or redis.call('EXISTS', k
   return refuse('link_expired')
 end
 
-redis.call('HSET', user, 'host', 'true')
+set_host(args.user, true)
 redis.call('HSET', LEAGUE, 'hosted', 'true')
 announce_player(args.user)

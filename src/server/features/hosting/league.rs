@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::api::auth::{JoinCode, Registration};
 use crate::api::events::Topic;
-use crate::api::host::{HostedLeague, LeagueSettings, QrCode};
+use crate::api::host::{HostedLeague, LeagueSettings, QrCode, Switches};
 use crate::api::{Done, ErrorCode};
 use crate::dedup::Revision;
 use crate::server::league::calendar::Calendar;
@@ -31,7 +31,7 @@ const MAX_JOIN_CODE_CHARS: usize = 40;
 struct UpdateLeague {
     /// Names and values, as the league's record holds them.
     fields: Vec<(&'static str, String)>,
-    version: u64,
+    version: Option<u64>,
 }
 script!(UpdateLeague => u64, "update_league.lua", []);
 
@@ -43,7 +43,9 @@ pub(super) async fn show(
 ) -> AppResult<Json<HostedLeague>> {
     let league = host.league.clone();
     let mut invitation = address::for_links(&app, peer, &headers) + "/";
-    if !league.join_code.is_empty() {
+    if league.join_code.is_empty() {
+        invitation += "?join=1";
+    } else {
         invitation += "?code=";
         invitation.extend(url::form_urlencoded::byte_serialize(league.join_code.as_bytes()));
     }
@@ -55,6 +57,7 @@ pub(super) async fn show(
             gifts: league.gifts,
             version: league.version,
         },
+        switches: Switches { names_locked: Some(league.names_locked), flow_hidden: Some(league.flow_hidden) },
         registration: league.registration,
         join_code: league.join_code,
         qr_code: qr_code(&invitation)?,
@@ -64,7 +67,7 @@ pub(super) async fn show(
     }))
 }
 
-fn qr_code(text: &str) -> anyhow::Result<QrCode> {
+pub(crate) fn qr_code(text: &str) -> anyhow::Result<QrCode> {
     let code = qrcode::QrCode::new(text)?;
     let size = code.width();
     let mut path = String::new();
@@ -88,7 +91,18 @@ pub(super) async fn update(
         ("time_zone", calendar.name().to_owned()),
         ("gifts", settings.gifts.to_string()),
     ];
-    let version = app.store.run(&UpdateLeague { fields, version: settings.version }).await?;
+    let version = app.store.run(&UpdateLeague { fields, version: Some(settings.version) }).await?;
+    Ok((Extension(Revision(version)), Json(Done {})))
+}
+
+pub(super) async fn set_switches(
+    State(app): State<App>,
+    _: Host,
+    Json(Switches { names_locked, flow_hidden }): Json<Switches>,
+) -> AppResult<(Extension<Revision>, Json<Done>)> {
+    let given = [("names_locked", names_locked), ("flow_hidden", flow_hidden)];
+    let fields = given.into_iter().filter_map(|(name, is_on)| Some((name, is_on?.to_string()))).collect();
+    let version = app.store.run(&UpdateLeague { fields, version: None }).await?;
     Ok((Extension(Revision(version)), Json(Done {})))
 }
 

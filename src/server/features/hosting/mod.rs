@@ -5,15 +5,18 @@ mod exports;
 mod league;
 mod players;
 pub(crate) mod role;
+mod roster;
 mod storage;
 
 use std::time::Duration;
 
 use http::Method;
 
+pub(crate) use self::league::qr_code;
 use crate::api::{auth, host};
 use crate::dedup::Policy;
 use crate::server::store::{Key, keys};
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::revision;
 use crate::server::web::{Feature, Routes};
 
@@ -31,8 +34,10 @@ fn routes() -> Routes {
     let key_required = Policy::client_key(Duration::from_hours(24));
     Routes::default()
         .read(host::LEAGUE, league::show)
-        .write(Method::PUT, host::LEAGUE, league::update, until_settings_change)
-        .read(host::PLAYERS, players::list)
+        .write(Method::PUT, host::LEAGUE, league::update, until_settings_change.clone())
+        .write(Method::PATCH, host::LEAGUE, league::set_switches, until_settings_change)
+        .read(host::PLAYERS, roster::list)
+        .costing(Cost::HEAVY)
         .write(Method::PATCH, host::PLAYER, players::update, until_a_player_changes)
         .keeping(500)
         .write(Method::POST, host::CORRECTIONS, corrections::correct, key_required)

@@ -1,28 +1,22 @@
-//! The host's list of players, and changes to them.
+//! A host's changes to a player.
 
 use axum::Extension;
 use axum::extract::State;
 use http::HeaderMap;
-use redis::Cmd;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::api::auth::{ResetLink, ResetLinkRequest};
-use crate::api::host::{self, PlayerUpdate, Players};
+use crate::api::host::PlayerUpdate;
 use crate::api::{Done, ErrorCode, UserId};
 use crate::dedup::Revision;
 use crate::server::features::accounts::reset;
-use crate::server::league::keys::DIRECTORY;
-use crate::server::league::names::{self, Name};
-use crate::server::league::players::{self, Player};
-use crate::server::store::AppResult;
-use crate::server::store::script;
-use crate::server::web::Peer;
-use crate::server::web::address;
-use crate::server::web::extract::{Json, Path, Query};
+use crate::server::league::names::Name;
+use crate::server::league::players;
+use crate::server::store::{AppResult, script};
+use crate::server::web::extract::{Json, Path};
 use crate::server::web::sessions::Host;
 use crate::server::web::state::App;
-
-const PAGE: usize = 50;
+use crate::server::web::{Peer, address};
 
 #[derive(Serialize)]
 struct UpdatePlayer<'a> {
@@ -30,50 +24,10 @@ struct UpdatePlayer<'a> {
     version: Option<u64>,
     name: Option<Name>,
     banned: Option<bool>,
+    host: Option<bool>,
+    name_locked: Option<bool>,
 }
 script!(UpdatePlayer<'_> => u64, "update_player.lua", [players::LUA]);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Selection {
-    search: String,
-    /// The folded name with which the page starts.
-    cursor: String,
-}
-
-pub(super) async fn list(
-    State(app): State<App>,
-    _: Host,
-    Query(selection): Query<Selection>,
-) -> AppResult<Json<Players>> {
-    let prefix = names::fold(&selection.search);
-    let first = format!("[{}", prefix.as_str().max(&selection.cursor));
-    // No UTF-8 text has this byte, so every name with the prefix sorts before it.
-    let end = [b"(", prefix.as_bytes(), b"\xff"].concat();
-    let lookup = Cmd::zrangebylex_limit(DIRECTORY.name(), first, end, 0, PAGE.cast_signed() + 1);
-    let entries: Vec<String> = app.store.query(&lookup).await?;
-    let mut entries = entries.iter().filter_map(|entry| entry.split_once('\0'));
-
-    let ids = entries
-        .by_ref()
-        .take(PAGE)
-        .map(|(_, id)| UserId::try_from(id.to_owned()))
-        .collect::<Result<_, _>>()?;
-    let next = entries.next().map(|(folded, _)| folded.to_owned());
-    let players = players::load_all(&app.store, ids).await?.into_iter().map(
-        |Player { id, name, display_name, score, balance, host, banned, version, .. }| host::Player {
-            id,
-            name,
-            display_name,
-            score,
-            balance,
-            host,
-            banned,
-            version,
-        },
-    );
-    Ok(Json(Players { players: players.collect(), next }))
-}
 
 pub(super) async fn update(
     State(app): State<App>,
@@ -85,9 +39,10 @@ pub(super) async fn update(
         return Err(ErrorCode::Yourself.with("A host cannot ban themselves.").into());
     }
     let name = update.name.as_deref().map(Name::parse).transpose()?;
-    let change = UpdatePlayer { user: &user, version: update.version, name, banned: update.banned };
+    let PlayerUpdate { version, banned, name_locked, .. } = update;
+    let change = UpdatePlayer { user: &user, version, name, banned, host: update.host, name_locked };
     let moderation = app.store.run(&change).await?;
-    tracing::info!(host = %host.id(), %user, renamed = change.name.is_some(), banned = update.banned, "player changed");
+    tracing::info!(host = %host.id(), %user, renamed = change.name.is_some(), banned, hosting = update.host, "player changed");
     Ok((Extension(Revision(moderation)), Json(Done {})))
 }
 

@@ -24,7 +24,7 @@ struct Appoint<'a> {
     /// The digest of a link's token.
     link: Option<String>,
 }
-script!(Appoint<'_> => (), "appoint.lua", [KEYS, league::boards::LUA]);
+script!(Appoint<'_> => (), "appoint.lua", [KEYS, league::players::LUA]);
 
 /// Makes a link to the role. Once the league has a host, no such link works.
 pub(crate) async fn make_link(store: &Store, address: &str) -> AppResult<String> {

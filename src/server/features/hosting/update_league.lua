@@ -12,7 +12,7 @@ end
 if #changes == 0 then
   return version
 end
-if args.version ~= version then
+if args.version and args.version ~= version then
   return refuse('stale')
 end
 

@@ -1,4 +1,4 @@
--- Renames, bans or readmits a player, unless that would undo a change made after `args.version`.
+-- Changes a player's name, its lock, their ban or their role, unless that would undo a change made after `args.version`.
 -- Returns the count of all such changes in the league.
 
 local id, user = args.user, key(USER, args.user)
@@ -8,7 +8,9 @@ if not name then
 end
 local renames = args.name and (args.name.text ~= name or args.name.text ~= display_name)
 local ban_changes = args.banned ~= nil and args.banned ~= (banned == 'true')
-if not renames and not ban_changes then
+local role_changes = args.host ~= nil and args.host ~= (redis.call('HEXISTS', HOSTS, id) == 1)
+local lock_changes = args.name_locked ~= nil and args.name_locked ~= (redis.call('HEXISTS', user, 'name_locked') == 1)
+if not (renames or ban_changes or role_changes or lock_changes) then
   return number(LEAGUE, 'moderation')
 end
 if args.version and args.version ~= number(user, 'version') then
@@ -17,7 +19,18 @@ end
 if renames and name_is_taken(args.name, id) then
   return refuse('name_taken')
 end
+if (args.banned or args.host == false) and is_last_host(id) then
+  return refuse('last_host')
+end
 
+if role_changes then
+  set_host(id, args.host)
+end
+if lock_changes and args.name_locked then
+  redis.call('HSET', user, 'name_locked', 'true')
+elseif lock_changes then
+  redis.call('HDEL', user, 'name_locked')
+end
 if renames then
   set_name(id, args.name)
 end

@@ -13,9 +13,9 @@ use serde::Serialize;
 use crate::api::me::{CHART, Chart, ChartDay, ME, Me, ProfileUpdate};
 use crate::api::{Points, UserId};
 use crate::dedup::{Policy, Revision};
-use crate::server::league::boards;
 use crate::server::league::keys::ACCOUNT;
 use crate::server::league::names::Name;
+use crate::server::league::players;
 use crate::server::store::AppResult;
 use crate::server::store::script;
 use crate::server::web::extract::Json;
@@ -37,10 +37,10 @@ fn routes() -> Routes {
 #[derive(Serialize)]
 struct SetDisplayName<'a> {
     user: &'a UserId,
-    display_name: &'a str,
+    display_name: Name,
     version: Option<u64>,
 }
-script!(SetDisplayName<'_> => u64, "update.lua", [boards::LUA]);
+script!(SetDisplayName<'_> => u64, "update.lua", [players::LUA]);
 
 async fn me(caller: Caller) -> Json<Me> {
     Json(caller.player.me(caller.today))
@@ -51,8 +51,9 @@ async fn update(
     caller: Caller,
     Json(update): Json<ProfileUpdate>,
 ) -> AppResult<(Extension<Revision>, Json<Me>)> {
-    let display_name = Name::parse(&update.display_name)?.as_str().to_owned();
-    let change = SetDisplayName { user: caller.id(), display_name: &display_name, version: update.version };
+    let name = Name::parse(&update.display_name)?;
+    let display_name = name.as_str().to_owned();
+    let change = SetDisplayName { user: caller.id(), display_name: name, version: update.version };
     let version = app.store.run(&change).await?;
     Ok((Extension(Revision(version)), Json(Me { display_name, version, ..caller.player.me(caller.today) })))
 }

@@ -92,7 +92,7 @@ pub(super) async fn finish_from(stage: Stage, store: &Store, schema: &Schema) ->
     Ok(store.query(&Cmd::hdel(LEAGUE.name(), "migration")).await?)
 }
 
-/// Reserves what looks like each player's present name. Format 1 reserved only the name itself.
+/// Reserves what looks like each player's present name, and lets a search find both of their names.
 async fn note_how_names_read(store: &Store) -> anyhow::Result<()> {
     let mut users = store.walk(&USER, Shape::Hash);
     while let Some(pieces) = users.next().await? {
@@ -100,6 +100,11 @@ async fn note_how_names_read(store: &Store) -> anyhow::Result<()> {
         for (key, fields) in pieces {
             for digest in fields.get("name").map(|name| names::readings(name)).into_iter().flatten() {
                 pipeline.hset(&key, format!("{}{digest}", names::READ_AS), "true");
+            }
+            for which in ["name", "display_name"] {
+                if let Some(name) = fields.get(which) {
+                    pipeline.hset(&key, format!("{}{which}", names::SEARCH), names::searchable(name));
+                }
             }
         }
         store.batch::<()>(&pipeline).await?;

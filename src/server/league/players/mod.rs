@@ -1,6 +1,11 @@
 //! Reading players.
 
+mod search;
+
 use std::collections::HashMap;
+
+use jiff::Timestamp;
+pub(crate) use search::search;
 
 use jiff::civil::Date;
 use redis::Value;
@@ -17,6 +22,8 @@ use crate::server::store::{AppResult, Fields, Lua, Store};
 /// The Lua functions that write names and streaks, and those of the boards.
 pub(crate) static LUA: Lua = Lua::new(include_str!("players.lua"), &[&boards::LUA]);
 
+/// How many matches of a search are looked at for one whole display name. Those sort first.
+const NAMESAKES_READ: isize = 50;
 /// What stands for the name of a player who has deleted their account.
 const FORMER_PLAYER: &str = "A former player";
 
@@ -28,6 +35,11 @@ pub(crate) struct Player {
     pub password_hash: String,
     pub host: bool,
     pub banned: bool,
+    pub name_locked: bool,
+    /// The pass phrase on the card that a class list gave them, until they set a password of their own.
+    pub card: Option<String>,
+    /// When they last did anything, to about a minute.
+    pub last_seen: Option<Timestamp>,
     pub deleted: bool,
     /// Rises with each change to the names or the ban.
     pub version: u64,
@@ -64,6 +76,9 @@ impl Player {
             password_hash: unless_deleted("password", "")?,
             host: user.flag("host")?,
             banned: user.flag("banned")?,
+            name_locked: user.flag("name_locked")?,
+            card: user.optional("card")?,
+            last_seen: user.optional("seen")?.map(Timestamp::from_millisecond).transpose()?,
             deleted,
             version: user.counter("version")?,
             friends_version: user.counter("friends_version")?,
@@ -103,6 +118,7 @@ impl Player {
             balance: self.balance,
             streak: self.streak.length(today),
             host: self.host,
+            name_locked: self.name_locked,
             version: self.version,
         }
     }
@@ -153,8 +169,33 @@ pub(crate) async fn both_names(store: &Store, ids: &[UserId]) -> AppResult<Vec<[
 
 /// Finds the player who has, or once had, this name or one that reads the same.
 pub(crate) async fn find(store: &Store, name: &str) -> AppResult<Option<Player>> {
-    let players = load_all(store, owner_of(store, name).await?.into_iter().collect()).await?;
-    Ok(players.into_iter().find(|player| !player.deleted))
+    Ok(find_even_if_deleted(store, name).await?.filter(|player| !player.deleted))
+}
+
+/// A deleted account's names stay taken.
+pub(crate) async fn find_even_if_deleted(store: &Store, name: &str) -> AppResult<Option<Player>> {
+    Ok(load_all(store, owner_of(store, name).await?.into_iter().collect()).await?.pop())
+}
+
+/// Like [`find_other`], and failing that, finds the one player who has this display name.
+pub(crate) async fn find_other_by_either_name(
+    store: &Store,
+    caller: &UserId,
+    name: &str,
+) -> AppResult<Result<Player, ErrorCode>> {
+    let by_name = find_other(store, caller, name).await?;
+    if !matches!(by_name, Err(ErrorCode::UnknownPlayer)) {
+        return Ok(by_name);
+    }
+    let wanted = names::searchable(name);
+    let mut namesakes = load_all(store, search(store, name, NAMESAKES_READ).await?).await?;
+    namesakes.retain(|player| player.is_active() && names::searchable(&player.display_name) == wanted);
+    Ok(match (namesakes.pop(), namesakes.is_empty()) {
+        (None, _) => Err(ErrorCode::UnknownPlayer),
+        (Some(_), false) => Err(ErrorCode::SharedName),
+        (Some(player), true) if player.id == *caller => Err(ErrorCode::Yourself),
+        (Some(player), true) => Ok(player),
+    })
 }
 
 /// The name itself decides first, since a league may have twins from before look-alikes were refused.
@@ -174,13 +215,18 @@ async fn owner_of(store: &Store, name: &str) -> AppResult<Option<UserId>> {
     Ok(only_owner.map(|owner| owner.to_owned().try_into()).transpose()?)
 }
 
-/// Finds the player whom `caller` means by `name`, or the reason why they cannot be reached.
+/// Finds the player whom `caller` means by `name`, or the reason why they cannot be reached. A name may also be
+/// written as the pages show it: `@name`, or `Display Name @name`.
 pub(crate) async fn find_other(
     store: &Store,
     caller: &UserId,
     name: &str,
 ) -> AppResult<Result<Player, ErrorCode>> {
-    Ok(match find(store, name).await?.filter(Player::is_active) {
+    let mut found = find(store, name).await?;
+    if let (None, Some((_, after_at))) = (&found, name.rsplit_once('@')) {
+        found = find(store, after_at).await?;
+    }
+    Ok(match found.filter(Player::is_active) {
         None => Err(ErrorCode::UnknownPlayer),
         Some(player) if player.id == *caller => Err(ErrorCode::Yourself),
         Some(player) => Ok(player),

@@ -90,6 +90,16 @@ pub(crate) async fn find(store: &Store, user: &UserId, id: &RewardId) -> AppResu
     }
 }
 
+/// The sum of each player's unclaimed rewards.
+pub(crate) async fn unclaimed_points(store: &Store, users: &[UserId]) -> AppResult<Vec<Points>> {
+    let mut pipeline = redis::pipe();
+    for user in users {
+        pipeline.hvals(REWARDS.of(user));
+    }
+    let rewards: Vec<Vec<Stored<Earned>>> = store.batch(&pipeline).await?;
+    Ok(rewards.iter().map(|own| Points(own.iter().map(|Stored(reward)| reward.points.0).sum())).collect())
+}
+
 /// The `newest` so many of a player's unclaimed rewards, and how many there are in all.
 pub(crate) async fn unclaimed(store: &Store, user: &UserId, newest: isize) -> AppResult<(Vec<Reward>, u64)> {
     let index = UNCLAIMED.of(user);

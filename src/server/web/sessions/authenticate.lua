@@ -13,6 +13,7 @@ local left, idle = redis.call('PTTL', session), idle_secs * 1000
 -- A write waits for the disk, so the deadline moves only when that makes a difference.
 if args.active and idle - left > math.min(idle / 100, 30000) then
   redis.call('PEXPIRE', session, idle)
+  note_seen(user)
   left = idle
 end
 if args.session then

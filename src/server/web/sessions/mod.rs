@@ -45,7 +45,7 @@ struct StartSession<'a> {
     access: String,
     access_secs: u32,
 }
-script!(StartSession<'_> => (), "start.lua", [KEYS]);
+script!(StartSession<'_> => (), "start.lua", [LUA]);
 
 #[derive(Serialize)]
 struct ReadTimeLeft<'a> {

@@ -1,3 +1,8 @@
+-- Notes that a player is active now.
+local function note_seen(user)
+  redis.call('HSET', key(USER, user), 'seen', now())
+end
+
 -- The player of a session, unless it has expired, or a ban, a new password or a restore has ended it.
 local function player_of(session)
   local user, generation, epoch = unpack(redis.call('HMGET', key(SESSION, session), 'user', 'generation', 'epoch'))

@@ -7,4 +7,5 @@ redis.call('HSET', session,
   'epoch', args.epoch,
   'idle_secs', args.idle_secs)
 redis.call('EXPIRE', session, args.idle_secs)
+note_seen(args.user)
 redis.call('SET', key(ACCESS, args.access), args.session, 'EX', args.access_secs)

@@ -11,6 +11,7 @@ use crate::ui::components::button::Button;
 use crate::ui::components::dialog::{Dialog, DialogActions};
 use crate::ui::components::form::{self, Field, Fields, Form, Input};
 use crate::ui::components::name::PlayerName;
+use crate::ui::components::player_field::PlayerField;
 use crate::ui::components::status_line::StatusLine;
 use crate::ui::data::read::fetch;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
@@ -67,11 +68,12 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
         }
     };
     let summary = move || {
-        draft.get_untracked().map(|Draft { recipient: Recipient { name, display_name }, amount }| {
+        draft.get_untracked().map(|Draft { recipient: Recipient { name, display_name, friend }, amount }| {
             view! {
                 <div class="gift-summary">
                     <p class="figure">{format::points(amount)}</p>
                     <p>"to "<PlayerName name display_name /></p>
+                    <p class="small">{if friend { "Your friend" } else { "Not one of your friends" }}</p>
                 </div>
             }
         })
@@ -85,8 +87,7 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
             <h2>"Send a gift"</h2>
             <p>"From your balance, to any player."</p>
             <Form node_ref on_submit=review>
-                <div class="gift-fields">
-                    <Field label="To" name="to" testid=testid::GIFT_TO input=Input::Exact node_ref=inputs.to />
+                <PlayerField label="To" testid=testid::GIFT_TO node_ref=inputs.to>
                     <Field
                         label="Points"
                         name="amount"
@@ -94,7 +95,7 @@ pub(super) fn GiftCard(inputs: GiftInputs) -> impl IntoView {
                         input=Input::Number
                         node_ref=inputs.amount
                     />
-                </div>
+                </PlayerField>
                 <div class="row">
                     <Button testid=testid::GIFT_REVIEW busy>"Review gift"</Button>
                     <RequestStatus write />

@@ -7,8 +7,9 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::api::friends;
-use crate::ui::components::form::{self, Field, Fields, Form, Input};
+use crate::ui::components::form::{self, Fields, Form};
 use crate::ui::components::page::Page;
+use crate::ui::components::player_field::PlayerField;
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::viewer::use_league;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
@@ -43,7 +44,7 @@ fn AddFriend() -> impl IntoView {
             <h2>"Add a friend"</h2>
             <p>"Friends have a leaderboard of their own."</p>
             <Form node_ref on_submit=send>
-                <Field label="Their name" name="to" testid=testid::FRIEND_NAME input=Input::Exact />
+                <PlayerField label="Their name" testid=testid::FRIEND_NAME />
                 <div class="row">
                     <WriteButton write testid=testid::FRIEND_ADD class="button">"Send request"</WriteButton>
                     <RequestStatus write />

@@ -7,11 +7,10 @@ use crate::api::auth::{self, JoinCode, Registration};
 use crate::api::host::HostedLeague;
 use crate::ui::components::button::Button;
 use crate::ui::components::form::{Field, Fields, Form, Input, Select};
+use crate::ui::components::qr_code::QrImage;
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
 use crate::ui::testid;
 
-/// The white modules that a scanner needs on each side.
-const QUIET_ZONE: usize = 4;
 const CHOICES: [(Registration, &str); 3] = [
     (Registration::Invitation, "Those who have the invitation"),
     (Registration::Anyone, "Anyone who can reach the league"),
@@ -32,10 +31,6 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
     });
     let link = Signal::derive(move || league.read().invitation.clone());
     let code = Signal::derive(move || league.read().join_code.clone());
-    let view_box = move || {
-        let side = league.read().qr_code.size + 2 * QUIET_ZONE;
-        format!("-{QUIET_ZONE} -{QUIET_ZONE} {side} {side}")
-    };
     view! {
         <section class="card invitation">
             <div class="form-card">
@@ -62,13 +57,11 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
                             optional=true
                         />
                         <Button testid=testid::HOST_JOIN_CODE_SAVE busy=write.busy()>"Save"</Button>
+                        <AuthStatus write done="Changed who may register" />
                     </Form>
-                    <AuthStatus write />
                 </div>
             </div>
-            <svg viewBox=view_box role="img" aria-label="The invitation link as a QR code" data-testid=testid::HOST_QR_CODE>
-                <path d=move || league.read().qr_code.path.clone() />
-            </svg>
+            <QrImage code=Signal::derive(move || league.read().qr_code.clone()) testid=testid::HOST_QR_CODE />
             {is_local(&link.read_untracked()).then(|| {
                 view! {
                     <p class="notice warn">

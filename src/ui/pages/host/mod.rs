@@ -6,6 +6,7 @@ mod invitation;
 mod player;
 mod players;
 mod settings;
+mod switches;
 
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
@@ -26,30 +27,56 @@ use backups::Backups;
 use invitation::Invitation;
 use players::Players;
 use settings::Settings;
+use switches::PlayersMay;
 
 const PATH: &str = "/host";
 
 #[component]
 pub fn Host() -> impl IntoView {
-    let [token, search, cursor] = ["token", "search", "cursor"].map(use_param);
+    let [token, search, sort, cursor] = ["token", "search", "sort", "cursor"].map(use_param);
     let me = use_me();
     // Started beside the read of the role, to save a round trip. The server refuses them to anyone else.
     let league = use_read(host::league);
-    let players = use_read(move || host::players(&search.read(), &cursor.read()));
+    let players = use_read(move || host::players(&search.read(), &sort.read(), &cursor.read()));
     view! {
-        <Page title="Host" aside=|| view! { <div class="row"><a class="button" href="/host/shop">"Prizes"</a><a class="button" href="/host/seasons">"Seasons"</a></div> }>
+        <Page title="Host">
             <Live read=me let:me>
                 <Show when=move || me.read().host fallback=move || view! { <NotHost token=token.get() /> }>
+                    <Sections />
                     <Live read=league let:value>
                         <Invitation league=value on_change=move || league.refetch() />
-                        <Settings league=value />
-                        <Backups league=value />
                     </Live>
-                    <Players read=players search cursor />
-                    <Exports />
+                    <Players read=players search sort cursor />
+                    <section class="section" id="settings">
+                        <Live read=league let:value>
+                            <Settings league=value />
+                            <PlayersMay league=value />
+                        </Live>
+                    </section>
+                    <section class="section" id="data">
+                        <Live read=league let:value>
+                            <Backups league=value />
+                        </Live>
+                        <Exports />
+                    </section>
                 </Show>
             </Live>
         </Page>
+    }
+}
+
+/// The host's other pages, and the parts of this one.
+#[component]
+fn Sections() -> impl IntoView {
+    view! {
+        <nav class="host-sections" aria-label="Sections">
+            <a class="button" href="#players" rel="external">"Players"</a>
+            <a class="button" href="/host/class-list">"Class list"</a>
+            <a class="button" href="/host/shop">"Prizes"</a>
+            <a class="button" href="/host/seasons">"Seasons"</a>
+            <a class="button" href="#settings" rel="external">"Settings"</a>
+            <a class="button" href="#data" rel="external">"Data"</a>
+        </nav>
     }
 }
 

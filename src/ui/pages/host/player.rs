@@ -21,7 +21,7 @@ pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
     let is_other = expect_context::<Boot>().viewer.is_some_and(|viewer| viewer.user_id != listed.id);
     // A read of its own, because a new name can take the player off the list's page.
     let name = RwSignal::new(listed.name.clone());
-    let read = use_read(move || host::players(&name.read(), ""));
+    let read = use_read(move || host::players(&name.read(), "", ""));
     let player = Memo::new(move |last| {
         let found =
             read.value().and_then(|page| page.players.into_iter().find(|player| player.id == listed.id));
@@ -34,7 +34,9 @@ pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
             <Rename player name />
             <Correct player />
             <OfferReset player />
-            {is_other.then(|| view! { <Ban player /> })}
+            <Switch player switch=NAME_LOCK />
+            <Switch player switch=ROLE />
+            {is_other.then(|| view! { <Switch player switch=BAN /> })}
         </div>
         <DialogActions close="Done" />
     }
@@ -48,7 +50,8 @@ fn Rename(player: Memo<Player>, name: RwSignal<String>) -> impl IntoView {
     let rename = move |fields: Fields| {
         sent.set_value(fields.text("name"));
         let Player { id, name, version, .. } = player.get_untracked();
-        let update = PlayerUpdate { name: Some(sent.get_value()), banned: None, version: Some(version) };
+        let update =
+            PlayerUpdate { name: Some(sent.get_value()), version: Some(version), ..PlayerUpdate::default() };
         let report = format!("Renamed {name} to {}", sent.get_value());
         write.send(host::update_player(&id, &update).named(&name).reports(report));
     };
@@ -123,22 +126,66 @@ fn OfferReset(player: Memo<Player>) -> impl IntoView {
     }
 }
 
+/// Something about a player that a host turns on or off. Each pair of texts is for while it is off, and on.
+#[derive(Clone, Copy)]
+struct PlayerSwitch {
+    is_on: fn(&Player) -> bool,
+    field: fn(&mut PlayerUpdate) -> &mut Option<bool>,
+    state: [&'static str; 2],
+    button: [&'static str; 2],
+    /// What is reported, before the player's name.
+    report: [&'static str; 2],
+    class: &'static str,
+    testid: &'static str,
+}
+
+const NAME_LOCK: PlayerSwitch = PlayerSwitch {
+    is_on: |player| player.name_locked,
+    field: |update| &mut update.name_locked,
+    state: ["They choose their display name.", "Their name is locked."],
+    button: ["Lock it", "Unlock it"],
+    report: ["Locked the name of", "Unlocked the name of"],
+    class: "button small",
+    testid: testid::HOST_LOCK_NAME,
+};
+
+const ROLE: PlayerSwitch = PlayerSwitch {
+    is_on: |player| player.host,
+    field: |update| &mut update.host,
+    state: ["A host can do all that you can.", "They are a host."],
+    button: ["Make a host", "Remove the role"],
+    report: ["Made a host of", "Took the host role from"],
+    class: "button small",
+    testid: testid::HOST_ROLE,
+};
+
+const BAN: PlayerSwitch = PlayerSwitch {
+    is_on: |player| player.banned,
+    field: |update| &mut update.banned,
+    state: ["A ban signs them out at once.", "They cannot sign in."],
+    button: ["Ban", "Lift the ban"],
+    report: ["Banned", "Lifted the ban on"],
+    class: "button small danger",
+    testid: testid::HOST_BAN,
+};
+
 #[component]
-fn Ban(player: Memo<Player>) -> impl IntoView {
+fn Switch(player: Memo<Player>, switch: PlayerSwitch) -> impl IntoView {
     let write = use_write();
+    let pick = move |texts: [&'static str; 2]| texts[usize::from((switch.is_on)(&player.read()))];
     let toggle = move || {
-        let Player { id, name, banned, version, .. } = player.get_untracked();
-        let update = PlayerUpdate { name: None, banned: Some(!banned), version: Some(version) };
-        let report = format!("{} {name}", if banned { "Lifted the ban on" } else { "Banned" });
-        write.send(host::update_player(&id, &update).named(&name).reports(report));
+        let player = player.get_untracked();
+        let mut update = PlayerUpdate { version: Some(player.version), ..PlayerUpdate::default() };
+        *(switch.field)(&mut update) = Some(!(switch.is_on)(&player));
+        let report = format!("{} {}", untrack(|| pick(switch.report)), player.name);
+        write.send(host::update_player(&player.id, &update).named(&player.name).reports(report));
     };
-    let pick = move |banned, welcome| if player.read().banned { banned } else { welcome };
     view! {
         <div class="stack">
             <div class="row spread">
-                <p class="small">{move || pick("They cannot sign in.", "A ban signs them out at once.")}</p>
-                <WriteButton write on_click=toggle testid=testid::HOST_BAN class="button small danger">
-                    {move || pick("Lift the ban", "Ban")}
+                <p class="small">{move || pick(switch.state)}</p>
+                <WriteButton write on_click=toggle testid=switch.testid class=switch.class>
+                    {move || pick(switch.button)}
                 </WriteButton>
             </div>
             <RequestStatus write />

@@ -12,7 +12,7 @@ use crate::ui::components::form::{Field, Fields, Form};
 use crate::ui::components::name::PlayerName;
 use crate::ui::components::page::Page;
 use crate::ui::data::read::{Live, Loaded, use_read};
-use crate::ui::data::viewer::use_me;
+use crate::ui::data::viewer::{use_league, use_me};
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::{format, testid};
 use account::{ChangePassword, DeleteAccount};
@@ -71,18 +71,22 @@ fn DisplayName(me: Memo<Me>) -> impl IntoView {
         write.send(me::update(&update).reports(format!("Others now see you as {}", update.display_name)));
     };
     let value = Signal::derive(move || me.get().display_name);
+    let league = use_league();
+    let is_locked =
+        Signal::derive(move || !me.read().host && (me.read().name_locked || league.read().names_locked));
     view! {
         <section class="card form-card">
             <h2>"Name"</h2>
             <p>
-                "Choose what others see first. You still sign in as "
+                {move || if is_locked.get() { "Your host has locked your name." } else { "Choose what others see first." }}
+                " You still sign in as "
                 <strong><bdi>{move || me.get().name}</bdi></strong>
                 "."
             </p>
             <Form on_submit=save>
                 <div class="inline-form">
                     <Field label="Display name" name="display_name" testid=testid::PROFILE_NAME value />
-                    <WriteButton write testid=testid::PROFILE_SAVE class="button">"Save"</WriteButton>
+                    <WriteButton write testid=testid::PROFILE_SAVE class="button" disabled=is_locked>"Save"</WriteButton>
                 </div>
                 <RequestStatus write />
             </Form>
