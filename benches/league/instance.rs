@@ -32,6 +32,8 @@ impl Instance {
         let folder = TempDir::new().unwrap();
         seed::write(&folder.path().join("seed"), size);
         let mut serve = command(binary, folder.path());
+        // A backup of the seeded league would run in the middle of the measurements.
+        serve.env("DAILY_BACKUPS", "false");
         serve.env("LIMIT_FACTOR", factor.to_string());
         let mut process =
             serve.env("PORT", "0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();

@@ -66,9 +66,9 @@ impl Store {
         self.client.get_connection_info().redis_settings().username().unwrap_or("default")
     }
 
-    /// From now on, closes the league if Redis comes back with a lower value for any of `counts`.
-    pub async fn keep_high_water_mark(&self, counts: Vec<Cmd>) -> RedisResult<()> {
-        self.guard.high_water.get_or_init(|| HighWaterMark::new(counts));
+    /// From now on, closes the league if Redis comes back with less than this has seen.
+    pub async fn keep_high_water_mark(&self) -> RedisResult<()> {
+        self.guard.high_water.get_or_init(HighWaterMark::default);
         self.marking().query(&redis::cmd("PING")).await
     }
 

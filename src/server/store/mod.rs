@@ -3,6 +3,7 @@
 pub(crate) mod announcements;
 mod attach;
 pub(crate) mod backup;
+mod change;
 mod connection;
 mod daily;
 mod error;

@@ -8,6 +8,23 @@ for name, value in pairs(args) do
   end
 end
 
+-- The commands that can change a record, which is a hash or a stream. The first of them that a script
+-- calls also raises the counter that high_water.rs watches.
+local CHANGING = {
+  DEL = true, UNLINK = true, XADD = true,
+  HDEL = true, HINCRBY = true, HMSET = true, HSET = true, HSETNX = true,
+}
+local call, has_changed = redis.call, false
+local function counting_call(command, ...)
+  local reply = call(command, ...)
+  if CHANGING[command] and not has_changed then
+    has_changed = true
+    call('INCR', CHANGES)
+  end
+  return reply
+end
+local redis = setmetatable({ call = counting_call }, { __index = redis })
+
 -- The name of one key in a declared family, as in `key(USER, id)`.
 local function key(...)
   return table.concat({ ... }, ':')

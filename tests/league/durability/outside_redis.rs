@@ -48,23 +48,35 @@ async fn one_that_comes_back_older_is_closed_for_every_instance_until_it_is_reco
 }
 
 #[tokio::test]
-async fn a_lost_player_is_noticed_and_the_newer_data_reopens_the_league() {
+async fn any_lost_change_is_noticed_and_the_newer_data_reopens_the_league() {
     let mut app = TestApp::start().await;
-    let snapshot = app.redis().folder().join("dump.rdb");
-    let ada = app.player("Ada").await;
-    app.query::<()>(&["SAVE"]).await;
-    let older = fs::read(&snapshot).unwrap();
-    let bob = app.player("Bob").await;
-    app.query::<()>(&["SAVE"]).await;
-    let newer = fs::read(&snapshot).unwrap();
+    let file = app.redis().folder().join("dump.rdb");
+    let (host, ada, bob) = tokio::join!(app.host(), app.player("Ada"), app.player("Bob"));
+    let puzzle = ada.next_puzzle().await;
+    let changes = [
+        app.visitor().post("/api/auth/register", json!({ "name": "Cy", "password": PASSWORD })),
+        ada.submit(&puzzle, &ada.solution(&puzzle).await),
+        ada.befriend(&bob),
+        host.post(solveonce::api::auth::JOIN_CODE, json!({ "code": "owls" })),
+    ];
+    let save = async |app: &TestApp| {
+        app.query::<()>(&["SAVE"]).await;
+        fs::read(&file).unwrap()
+    };
 
-    fs::write(&snapshot, older).unwrap();
-    app.redis().restart().await;
-    assert_refused(&app, &ada, "older league").await;
+    for change in changes {
+        let older = save(&app).await;
+        change.await.ok();
+        let newer = save(&app).await;
 
-    fs::write(&snapshot, newer).unwrap();
-    app.redis().restart().await;
-    assert_eq!(bob.balance().await, 0);
+        fs::write(&file, older).unwrap();
+        app.redis().restart().await;
+        assert_refused(&app, &ada, "older league").await;
+
+        fs::write(&file, newer).unwrap();
+        app.redis().restart().await;
+        assert_eq!(bob.balance().await, 0);
+    }
 }
 
 #[tokio::test]

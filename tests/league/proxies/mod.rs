@@ -40,7 +40,7 @@ async fn relay_head(from: &mut TcpStream, to: &mut TcpStream) {
 }
 
 #[tokio::test]
-async fn a_player_signs_in_and_is_paid_once_over_https() {
+async fn a_player_signs_in_is_paid_once_and_hears_events_over_https() {
     for kind in KINDS {
         let port = free_port();
         let origin = ReverseProxy::origin(port);
@@ -68,6 +68,10 @@ async fn a_player_signs_in_and_is_paid_once_over_https() {
 
         let me = answer(proxy.curl("/api/me").args(["--header", "x-request-id: from_the_browser"])).await;
         assert!(me.contains("\"balance\":5") && me.contains("from_the_browser"), "{kind:?}: {me}");
+
+        let mut stream = proxy.curl("/api/events").arg("--no-buffer").stdout(Stdio::piped()).spawn().unwrap();
+        let first_line = BufReader::new(stream.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();
+        assert!(first_line.is_some() && stream.try_wait().unwrap().is_none(), "{kind:?}");
     }
 }
 

@@ -218,7 +218,9 @@ impl TestApp {
     /// Every key of the league's Redis, with its content.
     pub async fn snapshot(&self) -> BTreeMap<String, String> {
         let mut snapshot = BTreeMap::new();
-        for key in self.query::<Vec<String>>(&["KEYS", "*"]).await {
+        let keys = self.query::<Vec<String>>(&["KEYS", "*"]).await;
+        // That counter also rises when a script writes what was there already.
+        for key in keys.into_iter().filter(|key| key != "solveonce:changes") {
             let content = match self.query::<String>(&["TYPE", &key]).await.as_str() {
                 "hash" => format!("{:?}", self.query::<BTreeMap<String, String>>(&["HGETALL", &key]).await),
                 "zset" => {

@@ -124,7 +124,7 @@ pub(super) async fn set_join_code(
         Registration::Invitation | Registration::Nobody => code,
     };
     let fields = [("join_code", code.as_str()), ("registration", registration.into())];
-    app.store.query::<()>(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
+    app.store.change(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
     announce(&app.store, Topic::League, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -45,7 +45,7 @@ pub(crate) async fn open_or_create(
         make_ready(store, schema, settings, &record).await?
     };
     if settings.outside_url().is_some() {
-        recover::guard_against_rollback(store).await?;
+        store.keep_high_water_mark().await?;
     }
     Ok(league)
 }

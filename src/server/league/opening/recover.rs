@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use redis::Cmd;
 
 use super::restore::{restore, verify};
-use crate::server::league::keys::{LEDGER, NAMES};
+use crate::server::league::keys::NAMES;
 use crate::server::league::ledger;
 use crate::server::league::summary::Summary;
 use crate::server::store::inspect::inspect;
@@ -63,15 +63,4 @@ pub(crate) async fn recover(
 fn newest_sound_backup(settings: &DataSettings) -> Option<(PathBuf, u64)> {
     let files = settings.daily_backups()?.newest_first();
     files.into_iter().find_map(|file| verify(&file).ok().map(|entries| (file, entries)))
-}
-
-/// Has the store close the league if an outside Redis comes back with less than it has now, or will have.
-pub(crate) async fn guard_against_rollback(store: &Store) -> anyhow::Result<()> {
-    let counts = vec![
-        Cmd::xlen(LEDGER.name()),
-        Cmd::hlen(NAMES.name()),
-        Cmd::hget(LEAGUE.name(), "version"),
-        Cmd::hget(LEAGUE.name(), "moderation"),
-    ];
-    Ok(store.keep_high_water_mark(counts).await?)
 }
