@@ -27,17 +27,20 @@ struct Heard {
 
 pub async fn report(league: &Instance, players: &[Arc<Player>]) {
     let host = league.sign_in(0).await;
+    let without_pages = idle(league).await;
     let (sender, mut heard) = mpsc::unbounded_channel();
     let mut pages = JoinSet::new();
     for (page, player) in players.iter().enumerate() {
         pages.spawn(listen(page, player.open("/api/events").await, sender.clone()));
     }
 
-    let before = redis_commands(league);
-    let (_, memory) = measure(league.process.id(), tokio::time::sleep(IDLE)).await;
-    // The second count includes the command that asked for the first.
-    let commands = redis_commands(league) - before - 1;
-    println!("\n{PLAYERS} idle pages for {} s: {commands} Redis commands, {memory} MB.", IDLE.as_secs());
+    let with_pages = idle(league).await;
+    println!("\n| Idle for {} s | Redis commands | The app's MB |\n|---|---|---|", IDLE.as_secs());
+    for (title, (commands, memory)) in
+        [("No page", without_pages), (&format!("{PLAYERS} open pages"), with_pages)]
+    {
+        println!("| {title} | {commands} | {memory} |");
+    }
     println!("\n| From the write until {PLAYERS} open pages hear | Median ms | p99 ms |\n|---|---|---|");
 
     let mut times = vec![];
@@ -57,6 +60,14 @@ pub async fn report(league: &Instance, players: &[Arc<Player>]) {
     let events = next(&mut heard, "account").await;
     let mut times: Vec<_> = events.iter().map(|event| event.at - started[event.page]).collect();
     print_row("Each player's own balance changes, on a busy board", &mut times);
+}
+
+/// Does nothing for a while. Returns the commands that Redis ran meanwhile, and the app's memory in MB.
+async fn idle(league: &Instance) -> (u64, u64) {
+    let before = redis_commands(league);
+    let (_, memory) = measure(league.process.id(), tokio::time::sleep(IDLE)).await;
+    // The second count includes the command that asked for the first.
+    (redis_commands(league) - before - 1, memory)
 }
 
 fn print_row(title: &str, times: &mut [Duration]) {

@@ -1,4 +1,5 @@
 import { expect, PASSWORD, submit, test, visit } from "../support";
+import { blockEvents } from "../support/live";
 
 test("a display name set to A, B, A ends as A, and stays text", { tag: "@phone" }, async ({ page, player }) => {
   await visit(page, "/profile");
@@ -14,6 +15,7 @@ test("a display name set to A, B, A ends as A, and stays text", { tag: "@phone" 
 
 test("a change from elsewhere is not undone unseen", async ({ page, player, consoleCheck }) => {
   consoleCheck.allowStatus(422);
+  await blockEvents(page);
   await visit(page, "/profile");
   await player.send("PUT", "/api/me", { display_name: "From the phone" });
   await submit(page, { "profile-name": "From the laptop" }, "profile-save");

@@ -1,4 +1,5 @@
 import { closeTab, expect, ownServerTest, reload, test, visit } from "../support";
+import { blockEvents } from "../support/live";
 import {
   CLAIM,
   expectPaidOnce,
@@ -57,6 +58,7 @@ test("a response whose body stalls times out and is recovered", async ({ page, p
 });
 
 test("a claim survives a reload in mid-flight", async ({ page, player }) => {
+  await blockEvents(page);
   const { points } = await openReward(player);
   const hasRun = await loseResponse(page, CLAIM, "hang");
   await page.getByTestId("reward-claim").click();

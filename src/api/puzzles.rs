@@ -70,8 +70,8 @@ pub struct IssuedPuzzle {
     pub skipped: bool,
     /// What they have written on it, until it is solved or skipped.
     pub progress: Progress,
-    /// The seconds since they were first sent it, which stop when it is solved or skipped. 0 if not known.
-    pub seconds: u32,
+    /// When they were first sent it, in milliseconds by the league's clock. Release 0.1 did not keep this.
+    pub began_ms: Option<u64>,
     /// Present once the player has solved it.
     pub solved: Option<Solved>,
 }

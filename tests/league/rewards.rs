@@ -143,13 +143,13 @@ async fn a_claim_takes_two_round_trips_beyond_the_dedup_layers() {
     // The first claim also loads its script.
     ada.earn_points().await;
     let reward = ada.earn_reward().await;
-    let replies_sent = async || {
-        app.query::<redis::InfoDict>(&["INFO", "stats"]).await.get::<u64>("total_writes_processed").unwrap()
+    let requests_read = async || {
+        app.query::<redis::InfoDict>(&["INFO", "stats"]).await.get::<u64>("total_reads_processed").unwrap()
     };
 
-    let (start, before) = (replies_sent().await, replies_sent().await);
+    let (start, before) = (requests_read().await, requests_read().await);
     ada.claim(&reward).await.ok();
 
     let for_asking = before - start;
-    assert_eq!(replies_sent().await - before - for_asking, 2);
+    assert_eq!(requests_read().await - before - for_asking, 2);
 }

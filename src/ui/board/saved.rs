@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use super::game::Game;
+use crate::api::Boot;
 use crate::api::progress::{Progress, read_squares, write_squares};
 use crate::api::puzzles::IssuedPuzzle;
 use crate::ui::data::clock::league_now;
@@ -87,22 +88,27 @@ fn play(game: Game, grid: &str) {
     }
 }
 
-/// Shows the server's count of the time, and carries it on between reads.
+/// Counts from when the server first sent the grid, and ends on the time that it gives for the solve.
 fn run_timer(game: Game, issued: Memo<IssuedPuzzle>) {
-    game.seconds.set(issued.read_untracked().seconds);
-    Effect::new(move |known_start: Option<u64>| {
-        let (seconds, is_final) =
-            issued.with(|issued| (issued.seconds, issued.solved.is_some() || issued.skipped));
-        // A read takes time to arrive, so the earliest start is the truest.
-        let start =
-            league_now().saturating_sub(u64::from(seconds) * 1000).min(known_start.unwrap_or(u64::MAX));
-        if is_final {
-            game.seconds.set(seconds);
-        } else if !game.solved.get() {
-            let tick = move || game.seconds.set((league_now().saturating_sub(start) / 1000) as u32);
+    let rendered_at =
+        use_context::<Boot>().and_then(|boot| boot.viewer).map_or(0, |viewer| viewer.rendered_at);
+    let began = issued.read_untracked().began_ms.unwrap_or(rendered_at);
+    let show = move |now: u64| {
+        let issued = issued.read_untracked();
+        game.seconds.set(match &issued.solved {
+            Some(solved) => solved.seconds.unwrap_or(0),
+            None if issued.skipped => 0,
+            None => (now.saturating_sub(began) / 1000) as u32,
+        });
+    };
+    // The server and the hydrating page must show the same time.
+    show(rendered_at);
+    Effect::new(move || {
+        let tick = move || show(league_now());
+        tick();
+        if issued.read().solved.is_none() && !game.solved.get() {
             let timer = set_interval_with_handle(tick, TICK);
             on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
         }
-        start
     });
 }

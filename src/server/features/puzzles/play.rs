@@ -164,7 +164,6 @@ impl Play {
             solved = Some(Solved { answer, reward, claimed, seconds, picture, next_daily });
         }
         let points = solved.as_ref().map_or_else(|| self.points(caller), |solved| solved.reward.points);
-        let seconds = self.record.seconds_until(caller.now.as_millisecond()).unwrap_or(0);
         let date = self.date().map(|date| date.to_string());
         let (hint, hint_price) = (self.standing_hint(), self.hint_price(caller));
         let lesson = lessons::kind_in(&self.id).map(|kind| kind.lesson().moves).unwrap_or_default();
@@ -187,7 +186,7 @@ impl Play {
             reward_id,
             skipped: self.record.skipped.is_some(),
             progress: self.record.progress,
-            seconds,
+            began_ms: self.record.began.map(i64::unsigned_abs),
             solved,
         })
     }

@@ -77,13 +77,7 @@ impl PlayRecord {
 
     /// The whole seconds that the solve took, if both of its ends are known.
     pub fn seconds(&self) -> Option<u32> {
-        self.seconds_until(self.solved?)
-    }
-
-    /// The whole seconds from the beginning until the solve or the skip, or else until `now`.
-    pub fn seconds_until(&self, now: i64) -> Option<u32> {
-        let end = self.solved.or(self.skipped).unwrap_or(now);
-        u32::try_from((end - self.began?) / 1000).ok()
+        u32::try_from((self.solved? - self.began?) / 1000).ok()
     }
 
     /// Whether it is the player's own puzzle, and neither solved nor skipped.

@@ -1,6 +1,7 @@
 //! A read of JSON text, and everything that makes it read again.
 
 use gloo_timers::callback::Timeout;
+use http::StatusCode;
 use leptos::prelude::*;
 
 use super::answer::Answer;
@@ -95,13 +96,17 @@ impl TextRead {
     /// Reads again after an event. It lets a request finish first, or on a slow line a busy topic would
     /// abort every one.
     fn follow_topics(self, connection: &'static Connection, topics: &'static [Topic], is_rendered: bool) {
-        let count = move || connection.events.count(topics);
+        let count = move || (connection.events.count(topics), connection.events.count(&[Topic::Account]));
         // An answer from the server is older than every event that this page has heard.
-        let mut handled = if is_rendered { 0 } else { untrack(count) };
+        let mut handled = if is_rendered { (0, 0) } else { untrack(count) };
         Effect::new(move || {
-            let heard = count();
-            if heard != handled {
-                handled = heard;
+            let (changes, account_changes) = count();
+            // What a player may not read stays that way until their own role changes.
+            let refusal = answer_of(self.resource).and_then(|answer| answer.result.err());
+            let is_forbidden = refusal.is_some_and(|error| error.code.status() == StatusCode::FORBIDDEN);
+            let is_stale = if is_forbidden { account_changes != handled.1 } else { changes != handled.0 };
+            handled = (changes, account_changes);
+            if is_stale {
                 self.resource.refetch();
             }
         });
