@@ -62,3 +62,11 @@ test("without JavaScript, the page says that it needs it", async ({ browser, bas
   await expect(page.locator("noscript > p")).toBeVisible();
   await context.close();
 });
+
+test("a missing puzzle leads back to the puzzles", async ({ player: { page }, newPlayer, consoleCheck }) => {
+  consoleCheck.allowStatus(404);
+  const somebodyElses = await (await newPlayer()).nextPuzzle();
+  await visit(page, `/puzzles/${somebodyElses.id}`);
+  await page.getByTestId("read-error").getByRole("link", { name: "Go to the puzzles" }).click();
+  await expect(page).toHaveURL("/play");
+});

@@ -1,9 +1,10 @@
 //! Requests and responses, as plain data. Bodies are text.
 
 use http::Method;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::client::json;
 use crate::protocol::header;
 
 /// Headers in order, found without regard to case.
@@ -90,7 +91,7 @@ impl Response {
 
     /// The body as an API's error, if it is one.
     pub fn error(&self) -> Option<ErrorBody> {
-        if self.is_success() { None } else { self.json().ok() }
+        if self.is_success() { None } else { json::parse(&self.body) }
     }
 
     /// Whether this is a 401 that calls for a refresh: one with the code `session_expired` or the message
@@ -111,7 +112,7 @@ impl Response {
     /// Whether the body has the shape of a JSON API's answer, and not of a portal's page.
     pub(super) fn looks_like_api(&self) -> bool {
         if self.is_success() {
-            self.body.is_empty() || self.json::<IgnoredAny>().is_ok()
+            self.body.is_empty() || json::is_valid(&self.body)
         } else {
             self.error().is_some()
         }

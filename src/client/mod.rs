@@ -15,6 +15,7 @@ mod api;
 pub mod browser;
 mod call;
 mod clock;
+pub(crate) mod json;
 mod listeners;
 mod message;
 mod next;

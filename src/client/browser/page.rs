@@ -10,6 +10,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{BroadcastChannel, CustomEvent, CustomEventInit, Event, HtmlDocument, MessageEvent};
 
 use super::{WebStorage, listen, on_window};
+use crate::client::json;
 use crate::client::{ApiClient, Page, Session, SessionEvent, SessionOptions, TabMessage};
 
 const EXPIRING: &str = "session-expiring";
@@ -38,7 +39,7 @@ pub fn session(client: &ApiClient, options: SessionOptions) -> Session {
         let session = session.clone();
         let receive = move |event: Event| {
             let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            serde_json::from_str(&text).iter().for_each(|message| session.receive(message));
+            json::parse(&text).iter().for_each(|message| session.receive(message));
         };
         listen(&channel, "message", Box::new(receive));
     }

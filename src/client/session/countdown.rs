@@ -11,6 +11,7 @@ use futures_channel::oneshot;
 use super::{Ending, Phase, Session, SessionEvent, SessionInfo, State, TabUpdate, seconds_after};
 use crate::client::Response;
 use crate::client::clock::millis;
+use crate::client::json;
 use crate::protocol::header;
 
 /// The server counts whole seconds. Following every rounding would make the countdown stutter.
@@ -60,7 +61,10 @@ impl Session {
         }
         let client = self.0.client.clone().with_session(self.clone());
         let call = client.get(&self.0.options.info_path).retries(0).background(active_at.is_none());
-        let Ok(info) = call.read_json::<SessionInfo>().await else { return false };
+        let response = call.send().await.ok().filter(Response::is_success);
+        let Some(info) = response.and_then(|response| json::parse::<SessionInfo>(&response.body)) else {
+            return false;
+        };
         // Activity since the request left is still to be reported.
         self.state().active_at.take_if(|at| Some(*at) == active_at);
         if self.id().is_none_or(|id| id == info.id) {

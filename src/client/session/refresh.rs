@@ -4,6 +4,7 @@ use futures_channel::oneshot;
 use serde::Deserialize;
 
 use super::{Session, TabUpdate};
+use crate::client::json;
 use crate::client::retry::is_transient;
 use crate::client::{CallError, Response, TransportError};
 
@@ -100,7 +101,9 @@ impl Session {
 
     fn accept(&self, response: &Response, sent_at: u64) {
         // A client that relies on HttpOnly cookies keeps no token where a script could read it.
-        if let (Some(_), Ok(Refreshed { token })) = (self.0.client.auth_token(), response.json()) {
+        if let (Some(_), Some(Refreshed { token })) =
+            (self.0.client.auth_token(), json::parse(&response.body))
+        {
             self.0.client.set_auth_token(Some(token));
         }
         self.state().refreshes += 1;

@@ -2,6 +2,7 @@
 
 use super::order::Turn;
 use super::{Outcome, Record, RequestState, Tracker, Wait};
+use crate::client::json;
 use crate::client::retry::is_transient;
 use crate::client::{Call, CallError, Method, Response, Session};
 use crate::protocol::{IdempotencyKey, RecordState, RequestRecord, header};
@@ -59,7 +60,7 @@ impl Tracker {
     async fn look_up(&self, key: &IdempotencyKey) -> Result<(), Unsettled> {
         let path = [&self.0.options.lookup_path, key.as_str()].concat();
         let response = self.answer(self.0.client.get(&path).retries(0).background(true)).await?;
-        match response.json::<RequestRecord>().ok().filter(|_| response.is_success()) {
+        match json::parse::<RequestRecord>(&response.body).filter(|_| response.is_success()) {
             Some(RequestRecord { state: RecordState::InFlight, .. }) => return Err(Wait::Answer.into()),
             Some(RequestRecord { state: RecordState::Completed, response: Some(stored), .. }) => {
                 let _ = self.settle(key, Response::new(stored.status, stored.body));

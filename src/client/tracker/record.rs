@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
+use crate::client::json;
 use crate::client::{ErrorBody, Response, StorageStrategy};
 use crate::protocol::{IdempotencyKey, Receipt};
 
@@ -88,7 +89,7 @@ impl From<Response> for Outcome {
         }
         Self {
             status: Some(response.status),
-            receipt: response.json::<Body>().ok().map(|body| body.receipt),
+            receipt: json::parse::<Body>(&response.body).map(|body| body.receipt),
             error: response.error(),
             body: Some(response.body),
         }

@@ -1,9 +1,8 @@
 //! Records in storage. Each has an entry of its own, so tabs do not overwrite one another and a corrupt
 //! entry costs no other.
 
-use serde::de::IgnoredAny;
-
 use super::{Record, RequestState};
+use crate::client::json;
 use crate::client::{MemoryStorage, Storage, StorageStrategy, Storages};
 use crate::protocol::IdempotencyKey;
 
@@ -78,7 +77,7 @@ impl RecordStorage {
     pub fn clean_up(&self, now: u64) -> usize {
         let is_json = |key: &IdempotencyKey| {
             let mut texts = PLACES.into_iter().filter_map(|place| self.storage(place).get(&self.name(key)));
-            texts.any(|text| serde_json::from_str::<IgnoredAny>(&text).is_ok())
+            texts.any(|text| json::is_valid(&text))
         };
         let mut dead = Vec::new();
         let mut prerequisites = Vec::new();
@@ -101,7 +100,7 @@ impl RecordStorage {
     pub fn read(&self, key: &IdempotencyKey) -> Option<Record> {
         let name = self.name(key);
         PLACES.into_iter().find_map(|place| {
-            let record: Record = serde_json::from_str(&self.storage(place).get(&name)?).ok()?;
+            let record: Record = json::parse(&self.storage(place).get(&name)?)?;
             (record.key == *key).then_some(Record { kept_in: place, ..record })
         })
     }

@@ -15,6 +15,7 @@ use leptos_router::{SsrMode, path};
 
 use self::layout::Layout;
 use crate::api::Boot;
+use crate::ui::data::codec::JsonCodec;
 use crate::ui::data::connection::provide_connection;
 use crate::ui::pages::{
     friends, history, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
@@ -24,7 +25,7 @@ use crate::ui::pages::{
 #[component]
 pub fn App() -> impl IntoView {
     provide_meta_context();
-    let boot = SharedValue::new(expect_context::<Boot>).into_inner();
+    let boot = SharedValue::<_, JsonCodec>::new_with_encoding(expect_context::<Boot>).into_inner();
     // Counted, not in the arena: the server formats the title when the request's arena is no longer active.
     let league = ArcRwSignal::new(boot.league.clone());
     provide_context(RwSignal::from(league.clone()));

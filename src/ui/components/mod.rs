@@ -8,6 +8,7 @@ pub mod flow_link;
 pub mod form;
 pub mod hydrated;
 pub mod icon;
+pub mod keyed_list;
 pub mod name;
 pub mod page;
 pub mod pager;

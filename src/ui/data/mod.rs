@@ -2,6 +2,7 @@
 
 pub mod auth_write;
 pub mod clock;
+pub mod codec;
 pub mod connection;
 pub mod drafts;
 pub mod events;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::{self, auth};
 use crate::client::browser::{BrowserClock, Fetch, WebStorage};
+use crate::client::json;
 use crate::client::{
     BoxFuture, Clock, Record, Request, RequestState, Response, Storage, Tracker, Transport, TransportError,
 };
@@ -109,7 +110,7 @@ pub fn track() {
 pub fn take() -> Vec<LogLine> {
     let text = LOG.get().map(|log| mem::take(&mut *log.write_untracked())).unwrap_or_default();
     WebStorage::Session.remove(NAME);
-    text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    text.lines().filter_map(json::parse).collect()
 }
 
 /// The page's transport. It logs the tracker's writes and look-ups, and the token refreshes between them.
@@ -178,7 +179,7 @@ fn key_of(request: &Request) -> Option<&str> {
 }
 
 fn summarise(response: &Response, is_look_up: bool) -> ResponseSummary {
-    let record = if is_look_up { response.json::<RequestRecord>().ok() } else { None };
+    let record = if is_look_up { json::parse::<RequestRecord>(&response.body) } else { None };
     ResponseSummary {
         status: response.status,
         server_timing: response.headers.get(header::SERVER_TIMING).map(str::to_owned),

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::action::{Action, Event, Step};
 use super::recorder;
 use crate::client::browser::{BrowserClock, WebStorage};
+use crate::client::json;
 use crate::client::{Clock, Storage};
 use crate::ui::data::request_log;
 
@@ -28,7 +29,7 @@ pub(super) fn open(user: &str) {
     for other in storage.names().iter().filter(|other| other.starts_with(PREFIX) && **other != name) {
         storage.remove(other);
     }
-    let actions = storage.get(&name).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+    let actions = storage.get(&name).and_then(|text| json::parse(&text)).unwrap_or_default();
     JOURNAL.get_or_init(|| Journal { name, actions: ArcRwSignal::new(actions) });
 }
 

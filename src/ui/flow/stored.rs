@@ -9,6 +9,7 @@ use super::action::Action;
 use crate::api;
 use crate::client::Clock;
 use crate::client::browser::BrowserClock;
+use crate::client::json;
 use crate::protocol::{IdempotencyKey, RecordState, RequestRecord};
 use crate::ui::data::connection::client;
 use crate::ui::{format, testid};
@@ -74,7 +75,7 @@ async fn watch(action: Memo<Action>, seen: RwSignal<Option<Seen>>, now: RwSignal
         if is_time_to_ask && let Some((key, _)) = wanted.clone() {
             // In the background, so that watching a record keeps nobody signed in.
             let call = client().get(&api::REQUEST.replace("{id}", &key)).retries(0).background(true);
-            let found = call.send().await.ok().and_then(|response| response.json().ok());
+            let found = call.send().await.ok().and_then(|response| json::parse(&response.body));
             let found = found.map(|record| Seen { key, record, at: BrowserClock.now_ms() });
             due = match &found {
                 Some(found) if found.record.state != RecordState::InFlight => found.expires_at(),

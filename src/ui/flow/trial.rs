@@ -7,6 +7,7 @@ use super::moves::{self, Stop};
 use super::{faults, journal};
 use crate::api::flow::{self, Counter};
 use crate::client::browser::BrowserClock;
+use crate::client::json;
 use crate::client::{Clock, Record, RequestState};
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::connection::client;
@@ -89,7 +90,7 @@ fn judge(trial: &Trial, result: Result<(), Stop>, writes: &[Record]) -> Verdict 
 /// Each response holds the count that its write left behind.
 fn took_effect_in_order(writes: &[Record]) -> bool {
     let count_after = |write: &Record| {
-        let counter: Counter = serde_json::from_str(write.outcome.body.as_ref()?).ok()?;
+        let counter: Counter = json::parse(write.outcome.body.as_ref()?)?;
         Some(counter.count)
     };
     writes.iter().map(count_after).is_sorted()

@@ -7,6 +7,7 @@ use crate::api::{self, RewardId};
 use crate::ui::components::empty::Empty;
 use crate::ui::components::flow_link::paid_link;
 use crate::ui::components::icon::{self, Icon};
+use crate::ui::components::keyed_list::KeyedList;
 use crate::ui::components::page::Page;
 use crate::ui::data::read::{self, Live, Loaded, use_read};
 use crate::ui::data::viewer::use_me;
@@ -161,7 +162,7 @@ fn Earned(unclaimed: Memo<Unclaimed>, claimed_together: RwSignal<Vec<RewardId>>)
             <div class="card flush">
                 <Show when=move || !rows.read().is_empty() fallback=empty>
                     <ul class="list">
-                        <For each=move || rows.get() key=|reward| reward.id.as_str().to_owned() children=row />
+                        <KeyedList each=move || rows.get() key=|reward: &Reward| reward.id.as_str().to_owned() children=row />
                     </ul>
                 </Show>
             </div>

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 
 use self::row::TrayRow;
 use self::rows::{Rows, needs_player, passes_by_itself};
+use crate::ui::components::keyed_list::KeyedList;
 use crate::ui::data::connection::connection;
 use crate::ui::data::write::seen::{is_in_view, watch_attention};
 use crate::ui::testid;
@@ -66,9 +67,9 @@ pub fn Tray() -> impl IntoView {
                 on:click=move |_| is_open.set(!is_open.get_untracked())
             />
             <div class="tray-rows" aria-live="polite">
-                <For each=move || keys.get() key=Clone::clone let:key>
+                <KeyedList each=move || keys.get() key=ToString::to_string let:key>
                     <TrayRow rows key headline />
-                </For>
+                </KeyedList>
             </div>
         </section>
     }

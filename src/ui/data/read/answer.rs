@@ -1,10 +1,10 @@
 //! What a read makes of a response, or of getting none.
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::api::events::CHANGES_IN;
 use crate::api::{ApiError, ErrorCode};
+use crate::client::json;
 use crate::client::{CallError, JsonError, Response, TransportError};
 use crate::ui::data::connection::explain;
 
@@ -47,10 +47,10 @@ pub(super) fn body_of(response: Result<Response, CallError>) -> Result<String, J
     if !response.is_success() {
         return Err(JsonError::Status(response));
     }
-    match response.json::<IgnoredAny>() {
-        Ok(_) => Ok(response.body),
-        Err(error) => Err(JsonError::Malformed(error.to_string())),
+    if !json::is_valid(&response.body) {
+        return Err(JsonError::Malformed("it is not JSON".into()));
     }
+    Ok(response.body)
 }
 
 /// The error for JSON that is not of the type that this version of the page expects.

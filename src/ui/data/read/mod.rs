@@ -17,6 +17,7 @@ use self::answer::{body_of, unreadable};
 use self::text::TextRead;
 use self::view::Rebuild;
 use crate::api::{self, ApiError};
+use crate::client::json;
 use crate::ui::data::connection::{client, explain};
 
 /// A value from the API that stays up to date. See [`use_read`].
@@ -50,7 +51,7 @@ impl<T: DeserializeOwned> Read<T> {
     /// The latest value. In a view, call it under [`Loaded`] or a `Transition`.
     pub fn value(&self) -> Option<T> {
         let body = self.text.result().and_then(Result::ok)?;
-        serde_json::from_str(&body).ok()
+        json::parse(&body)
     }
 
     /// Reads again.
@@ -63,7 +64,7 @@ impl<T: DeserializeOwned> Read<T> {
 pub async fn fetch<T: DeserializeOwned>(get: api::Get<T>) -> Result<T, ApiError> {
     let response = client().get_for_widget(&get.path).send().await;
     let body = body_of(response).map_err(explain)?;
-    serde_json::from_str(&body).map_err(|_| unreadable())
+    json::parse(&body).ok_or_else(unreadable)
 }
 
 /// Shows `children` with the value, a note while it loads, or the error with a button to try again.
@@ -82,7 +83,7 @@ where
     V: IntoView + 'static,
 {
     let render = move |body: &str| {
-        let value = serde_json::from_str(body).ok()?;
+        let value = json::parse(body)?;
         Some(children(value).into_any())
     };
     view::show(read.text, Rebuild::ForEachAnswer, Arc::new(render))

@@ -8,14 +8,17 @@ use super::answer::Answer;
 use crate::api::ApiError;
 use crate::api::events::Topic;
 use crate::client::AbortHandle;
+use crate::ui::data::codec::JsonCodec;
 use crate::ui::data::connection::{Connection, client, connection};
+
+type AnswerResource = Resource<Option<Answer>, JsonCodec>;
 
 /// A resource over the API client. It makes one request at a time.
 #[derive(Clone, Copy)]
 pub(super) struct TextRead {
     path: Memo<String>,
     /// It has no source: the effects below decide when it runs.
-    resource: Resource<Option<Answer>>,
+    resource: AnswerResource,
     /// The resource notifies after every request, and this only when there is something else to show.
     shown: Memo<Option<Result<String, ApiError>>>,
     restart: Trigger,
@@ -45,7 +48,7 @@ impl TextRead {
                 answer
             }
         };
-        let resource = Resource::new(|| (), request);
+        let resource = Resource::new_with_options(|| (), request, false);
         let shown = Memo::new(move |_| {
             resource.track();
             result_for(&path.read(), resource)
@@ -139,13 +142,13 @@ fn abort(running: StoredValue<Option<AbortHandle>>) {
 }
 
 /// The latest answer, without subscribing to it.
-fn answer_of(resource: Resource<Option<Answer>>) -> Option<Answer> {
+fn answer_of(resource: AnswerResource) -> Option<Answer> {
     // Through `Deref`, because `Resource` itself warns of every read outside a `Transition`.
     let loaded = (*resource).try_get_untracked().flatten();
     loaded.flatten()
 }
 
 /// Another path's answer does not count, or a page would show old rows under a new caption.
-fn result_for(path: &str, resource: Resource<Option<Answer>>) -> Option<Result<String, ApiError>> {
+fn result_for(path: &str, resource: AnswerResource) -> Option<Result<String, ApiError>> {
     answer_of(resource).filter(|answer| answer.path == path).map(|answer| answer.result)
 }

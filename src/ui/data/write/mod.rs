@@ -17,6 +17,7 @@ use self::latest::LatestWrite;
 pub use self::status::RequestStatus;
 pub use self::words::status_words;
 use crate::api::{self, ApiError, ErrorCode};
+use crate::client::json;
 use crate::client::{Intent, Record, RequestState};
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::connection::{api_error, connection};
@@ -126,7 +127,7 @@ pub fn withdraw(path: &str) {
 }
 
 fn answer<T: DeserializeOwned>(record: &Record) -> Option<T> {
-    serde_json::from_str(record.outcome.body.as_deref()?).ok()
+    json::parse(record.outcome.body.as_deref()?)
 }
 
 fn refusal(record: &Record) -> ApiError {

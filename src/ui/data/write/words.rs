@@ -11,6 +11,7 @@ use crate::api::friends::{Friend, Standing};
 use crate::api::gifts::Gift;
 use crate::api::puzzles::Verdict;
 use crate::api::rewards::{ClaimsPaid, Paid};
+use crate::client::json;
 use crate::client::{Record, RequestState, Wait};
 use crate::ui::format;
 
@@ -119,7 +120,7 @@ fn operation(record: &Record) -> Option<Operation> {
 
 fn gift(record: &Record) -> Option<Gift> {
     let body = record.intent.body.as_deref().filter(|_| operation(record) == Some(Operation::Gift))?;
-    serde_json::from_str(body).ok()
+    json::parse(body)
 }
 
 /// Takes the capital off a sentence that is to follow a colon.

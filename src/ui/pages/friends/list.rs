@@ -9,6 +9,7 @@ use crate::ui::components::button::Button;
 use crate::ui::components::dialog::{Dialog, DialogActions};
 use crate::ui::components::empty::Empty;
 use crate::ui::components::icon;
+use crate::ui::components::keyed_list::KeyedList;
 use crate::ui::components::name::PlayerName;
 use crate::ui::data::write::{WriteButton, use_write};
 use crate::ui::format;
@@ -30,9 +31,9 @@ pub(super) fn FriendLists(all: Memo<Friends>, gift: Option<GiftInputs>) -> impl 
         };
         view! {
             <ul class="list">
-                <For each=move || rows.get() key let:friend>
+                <KeyedList each=move || rows.get() key let:friend>
                     <FriendRow friend gift />
-                </For>
+                </KeyedList>
             </ul>
         }
     };

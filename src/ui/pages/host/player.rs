@@ -8,6 +8,7 @@ use super::players::PlayerSummary;
 use crate::api::Boot;
 use crate::api::auth::{self, ResetLink, ResetLinkRequest};
 use crate::api::host::{self, Correction, Player, PlayerUpdate};
+use crate::client::json;
 use crate::ui::components::button::Button;
 use crate::ui::components::dialog::DialogActions;
 use crate::ui::components::form::{self, Field, Fields, Form, Input, Select};
@@ -111,7 +112,7 @@ fn OfferReset(player: Memo<Player>) -> impl IntoView {
     let create = move || {
         let request = ResetLinkRequest { player: player.get_untracked().id };
         write.send(auth::RESET_LINK, &request, move |response| {
-            link.set(response.json().ok().map(|ResetLink { url }| url));
+            link.set(json::parse(&response.body).map(|ResetLink { url }| url));
         });
     };
     view! {
