@@ -50,8 +50,10 @@ test("a long history comes in pages that keep the filter", async ({ page, player
 test("a mistyped address says what is wrong, and leaves the filter usable", async ({ player, consoleCheck }) => {
   consoleCheck.allowStatus(400);
   const { page } = player;
+  await visit(page, "/history?from=20271-01-31");
+  await expect(page.getByTestId("read-error")).toHaveText("The value of “from” in the address is not valid.");
   await visit(page, "/history?kind=prizes");
-  await expect(page.getByTestId("read-error")).toBeVisible();
+  await expect(page.getByTestId("read-error")).toHaveText("The value of “kind” in the address is not valid.");
   await page.getByTestId("history-filter").click();
   await expect(page.getByText("No points yet")).toBeVisible();
 });

@@ -67,6 +67,7 @@ test("a missing puzzle leads back to the puzzles", async ({ player: { page }, ne
   consoleCheck.allowStatus(404);
   const somebodyElses = await (await newPlayer()).nextPuzzle();
   await visit(page, `/puzzles/${somebodyElses.id}`);
+  await expect(page.getByTestId("read-error")).toContainText("This puzzle is not one of yours.");
   await page.getByTestId("read-error").getByRole("link", { name: "Go to the puzzles" }).click();
   await expect(page).toHaveURL("/play");
 });

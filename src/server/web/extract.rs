@@ -51,9 +51,15 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
         let pairs = parts.uri.query().unwrap_or_default().split('&');
         let given: Vec<&str> =
             pairs.filter(|pair| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty())).collect();
-        let uri = format!("/?{}", given.join("&")).parse().map_err(|_| ErrorCode::BadRequest)?;
-        let query = axum::extract::Query::try_from_uri(&uri);
-        Ok(Self(query.map_err(|rejection| ErrorCode::BadRequest.with(rejection.body_text()))?.0))
+        let query = given.join("&");
+        let parameters = serde_urlencoded::Deserializer::new(url::form_urlencoded::parse(query.as_bytes()));
+        // A page shows this message to its player, so it names the parameter and leaves the parser's words out.
+        let parsed =
+            serde_path_to_error::deserialize(parameters).map_err(|error| match error.path().iter().next() {
+                Some(name) => format!("The value of “{name}” in the address is not valid."),
+                None => format!("The address cannot be read: {error}."),
+            });
+        Ok(Self(parsed.map_err(|message| ErrorCode::BadRequest.with(message))?))
     }
 }
 

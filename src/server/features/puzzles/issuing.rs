@@ -111,7 +111,9 @@ pub(super) async fn by_id(
         share(&app, &caller, &id).await?;
         play = Play::load(&app.store, caller.id(), &id).await?;
     }
-    let mut play = play.ok_or(ErrorCode::NotFound)?;
+    let missing =
+        "This puzzle is not one of yours. The link may be mistyped, out of date, or another player's.";
+    let mut play = play.ok_or_else(|| ErrorCode::NotFound.with(missing))?;
 
     if play.record == PlayRecord::default() && play.date().is_some() {
         pictures::meet(&app.store, Some(caller.id()), &play.made).await?;
