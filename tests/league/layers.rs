@@ -116,6 +116,14 @@ fn the_libraries_and_the_pages_know_nothing_of_what_is_above_them() {
 }
 
 #[test]
+fn only_its_own_page_depends_on_flow() {
+    for (file, code) in sources("src/ui", "rs") {
+        let is_flows_own = file.starts_with("src/ui/flow") || file == Path::new("src/ui/pages/flow.rs");
+        assert!(is_flows_own || !code.contains("ui::flow"), "{file:?} imports Flow");
+    }
+}
+
+#[test]
 fn a_key_is_spelt_only_in_its_declaration() {
     for (file, code) in sources("src/server", "rs").into_iter().chain(sources("src/server", "lua")) {
         let spells_a_key = ["\"solveonce:", "'solveonce:", "key('"]
