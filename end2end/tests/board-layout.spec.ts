@@ -71,4 +71,6 @@ test("a printed puzzle has its givens and rules, and none of the play", async ({
   await expect(written.getByText("5")).toBeHidden();
   await expect(cell(page, puzzle.givens.search(/\d/)).locator(".digit")).toHaveCSS("color", "rgb(0, 0, 0)");
   await expect(page.getByText("holds every digit once")).toBeVisible();
+  const [grid, rules] = await Promise.all([page.getByRole("grid").boundingBox(), page.locator(".puzzle-rules").boundingBox()]);
+  expect(grid && grid.y + grid.height).toBeLessThan(rules?.y ?? 0);
 });

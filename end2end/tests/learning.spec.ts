@@ -47,8 +47,10 @@ test("a nonogram's hint is free until it is followed, and its title comes with t
 
   await fillGrid(page, puzzle, solve(puzzle));
   await expect(page.getByTestId("puzzle-message")).toHaveText("Every rule holds. Submit it!");
-  await page.keyboard.press("Enter");
+  await page.getByTestId("puzzle-zoom").click();
+  await page.getByTestId("puzzle-submit").click();
   await expect(page.getByTestId("puzzle-picture")).toHaveText(/^[A-Z]/);
+  await expect(cell(page, 0)).toBeInViewport();
 });
 
 for (const kind of KINDS) {
