@@ -7,6 +7,7 @@ use crate::api::class_list::{
     CLASS_LIST, Card, Cards, ClassList, PREVIEW, PastedList, Preview, PreviewedName, RefusedName,
 };
 use crate::api::{ErrorCode, host};
+use crate::client::json;
 use crate::ui::components::button::Button;
 use crate::ui::components::form::Fields;
 use crate::ui::components::page::Page;
@@ -39,7 +40,7 @@ fn Paste(preview: RwSignal<Option<Preview>>, cards: RwSignal<Option<Cards>>) -> 
         let list = PastedList { text: Fields::take(&event).text("text") };
         write.send(PREVIEW, &list, move |response| {
             cards.set(None);
-            preview.set(response.json().ok());
+            preview.set(json::parse(&response.body));
         });
     };
     view! {
@@ -82,7 +83,7 @@ fn Confirm(
     let list = ClassList { names: shown.names.iter().map(|name| name.name.clone()).collect() };
     let make = move || {
         write.send(CLASS_LIST, &list, move |response| {
-            cards.set(response.json().ok());
+            cards.set(json::parse(&response.body));
             preview.set(None);
         });
     };

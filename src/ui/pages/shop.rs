@@ -8,6 +8,7 @@ use crate::ui::components::button::Button;
 use crate::ui::components::dialog::{Dialog, DialogActions};
 use crate::ui::components::empty::Empty;
 use crate::ui::components::icon;
+use crate::ui::components::keyed_list::KeyedList;
 use crate::ui::components::page::Page;
 use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::viewer::use_me;
@@ -53,7 +54,7 @@ fn Prizes(offer: Memo<Offer>, balance: Signal<Points>) -> impl IntoView {
         <div class="card flush">
             {empty}
             <ul class="list">
-                <For each=ids key=|id| id.as_str().to_owned() children=row />
+                <KeyedList each=ids key=|id: &PrizeId| id.as_str().to_owned() children=row />
             </ul>
         </div>
     }

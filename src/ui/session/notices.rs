@@ -11,6 +11,7 @@ use super::{session, use_session};
 use crate::api::auth::{self, Ending};
 use crate::client::ApiClient;
 use crate::client::browser::{BrowserClock, Fetch};
+use crate::client::json;
 use crate::client::{Phase, Session};
 use crate::ui::{format, testid};
 
@@ -112,7 +113,7 @@ fn Expired() -> impl IntoView {
     // The page's own client sends nothing once its session has ended.
     spawn_local(async move {
         let response = ApiClient::new(Fetch, BrowserClock).get(auth::ENDING).send().await;
-        let ending = response.ok().and_then(|response| response.json::<Ending>().ok());
+        let ending = response.ok().and_then(|response| json::parse::<Ending>(&response.body));
         is_banned.try_set(ending.is_some_and(|ending| ending.banned));
     });
     move || {

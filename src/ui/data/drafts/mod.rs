@@ -16,6 +16,7 @@ use crate::api::progress::Progress;
 use crate::api::{PuzzleId, UserId};
 use crate::client::Storage;
 use crate::client::browser::WebStorage;
+use crate::client::json;
 
 const STORAGE: WebStorage = WebStorage::Local;
 const NAME_SUFFIX: &str = ":grid";
@@ -108,8 +109,7 @@ impl Drafts {
         let Some(puzzle) = id.and_then(|id| PuzzleId::try_from(id.to_owned()).ok()) else { return };
         let Some(grid) = text else { return };
         // Release 0.1 stored the bare grid, which a player may be in the middle of.
-        let stored =
-            serde_json::from_str(&grid).unwrap_or_else(|_| Progress { grid, version: 1, ..new_draft() });
+        let stored = json::parse(&grid).unwrap_or_else(|| Progress { grid, version: 1, ..new_draft() });
         if self.find(&puzzle).is_none_or(|draft| stored.version >= draft.version) {
             self.remember(&puzzle, stored);
         }

@@ -10,6 +10,7 @@ use crate::api::progress::{self, Progress};
 use crate::api::{ErrorCode, PuzzleId};
 use crate::client::Clock;
 use crate::client::browser::BrowserClock;
+use crate::client::json;
 use crate::protocol::header::EXPECTED_USER;
 use crate::ui::data::connection::{api_error, client, connection};
 
@@ -73,8 +74,8 @@ async fn send(drafts: &Drafts, puzzle: &PuzzleId, draft: &Progress) -> bool {
         }
         return is_hopeless;
     }
-    match response.json() {
-        Ok(held) if response.is_success() => drafts.acknowledge(puzzle, draft.version, held),
+    match json::parse(&response.body) {
+        Some(held) if response.is_success() => drafts.acknowledge(puzzle, draft.version, held),
         _ => return false,
     }
     true

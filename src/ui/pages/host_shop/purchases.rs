@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::api::shop::{self, Purchase, PurchaseState, Purchases};
+use crate::ui::components::keyed_list::KeyedList;
 use crate::ui::components::name::PlayerName;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::pages::shop::state_badge;
@@ -36,7 +37,7 @@ pub(super) fn PurchaseList(bought: Memo<Purchases>) -> impl IntoView {
             <h2>"Purchases"</h2>
             <p class="muted">{summary}</p>
             <ul class="card flush list" hidden=move || rows.read().is_empty()>
-                <For each=move || rows.get() key=|purchase| purchase.id.as_str().to_owned() children=row />
+                <KeyedList each=move || rows.get() key=|purchase: &Purchase| purchase.id.as_str().to_owned() children=row />
             </ul>
         </section>
     }
