@@ -8,6 +8,7 @@ mod instance;
 mod limits;
 mod live;
 mod requests;
+mod round;
 mod seed;
 
 use std::path::PathBuf;
@@ -46,6 +47,10 @@ async fn main() {
     if is_wanted("live") {
         let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..MIDDLE }).await;
         live::report(&league, &crowd::sign_in(&league).await).await;
+    }
+    if is_wanted("round") {
+        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..MIDDLE }).await;
+        round::report(&league, &crowd::sign_in(&league).await).await;
     }
 }
 

@@ -93,6 +93,12 @@ pub enum ErrorCode {
     MalformedAnswer,
     /// You have already solved this puzzle.
     AlreadySolved,
+    /// The host has switched hints off for this round.
+    HintsOff,
+    /// This round has started, so it can only be extended or ended.
+    RoundStarted,
+    /// This round has ended, and its standings are final.
+    RoundOver,
     /// The bonus for that day is not on offer.
     WrongDate,
     /// No player has that name.

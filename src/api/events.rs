@@ -37,6 +37,10 @@ pub enum Topic {
     Shop,
     /// The league's settings.
     League,
+    /// Which rounds there are, and when they start and end.
+    Rounds,
+    /// The standings of any round.
+    Standings,
     /// A sign-in has ended. The stream acts on this itself, and does not pass it on.
     Session,
 }

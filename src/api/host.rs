@@ -22,7 +22,7 @@ pub const STANDINGS_CSV: &str = "/host/standings.csv";
 /// A download of the whole ledger.
 pub const LEDGER_CSV: &str = "/host/ledger.csv";
 /// The files that the host's page offers.
-pub const EXPORTS: [&str; 2] = [STANDINGS_CSV, LEDGER_CSV];
+pub const EXPORTS: [&str; 3] = [STANDINGS_CSV, LEDGER_CSV, super::rounds::hosting::REPORT_CSV];
 
 /// Whether `address`, which may have a query, is that of one of the [`EXPORTS`].
 pub fn is_export(address: &str) -> bool {

@@ -64,4 +64,6 @@ ids! {
     ReceiptId,
     /// The id of a friend request and of the friendship that it becomes.
     FriendshipId,
+    /// A round's id.
+    RoundId,
 }

@@ -21,6 +21,7 @@ mod points;
 pub mod progress;
 pub mod puzzles;
 pub mod rewards;
+pub mod rounds;
 pub mod seasons;
 pub mod shop;
 
@@ -28,7 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use endpoint::{Done, Get, Write, with_query};
 pub use error::{ApiError, ErrorCode};
-pub use id::{FriendshipId, InvalidId, PrizeId, PurchaseId, PuzzleId, ReceiptId, RewardId, UserId};
+pub use id::{FriendshipId, InvalidId, PrizeId, PurchaseId, PuzzleId, ReceiptId, RewardId, RoundId, UserId};
 pub use operation::Operation;
 pub use points::Points;
 

@@ -37,6 +37,8 @@ pub enum Operation {
     Host,
     /// Corrects a player's points, as a host.
     Correction,
+    /// Sets or changes a round, as a host.
+    Round,
 }
 
 impl Operation {
@@ -77,11 +79,12 @@ impl Operation {
             Self::Friendship => ("Friends change", "Changed your list of friends"),
             Self::Host => ("League change", "Changed the league's settings"),
             Self::Correction => ("Correction of points", "Corrected the player's points"),
+            Self::Round => ("Round change", "Set the round"),
         }
     }
 
     /// Whether the player may have changed their mind by a later visit, if it was never sent.
     pub fn asks_before_resuming(self) -> bool {
-        matches!(self, Self::Gift | Self::Purchase | Self::Season | Self::Correction)
+        matches!(self, Self::Gift | Self::Purchase | Self::Season | Self::Correction | Self::Round)
     }
 }

@@ -7,7 +7,7 @@ use super::endpoint::fill;
 use super::events::Topic;
 use super::progress::Progress;
 use super::rewards::Reward;
-use super::{Done, Get, Operation, Points, PuzzleId, RewardId, Write};
+use super::{Done, Get, Operation, Points, PuzzleId, RewardId, RoundId, Write};
 use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle, Technique};
 
 /// The route of [`overview`].
@@ -51,6 +51,8 @@ pub struct IssuedPuzzle {
     pub columns: Vec<Vec<u8>>,
     /// For a daily puzzle, its league date.
     pub date: Option<String>,
+    /// For a puzzle of a round, that round.
+    pub round: Option<PuzzleRound>,
     /// The different answers submitted so far.
     pub attempts: u32,
     /// The different hints taken so far.
@@ -82,6 +84,21 @@ impl IssuedPuzzle {
         let Self { kind, difficulty, size, givens, rows, columns, .. } = self.clone();
         Puzzle { kind, difficulty, size, givens, rows, columns }
     }
+}
+
+/// The round that a puzzle belongs to.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PuzzleRound {
+    /// Its id.
+    pub id: RoundId,
+    /// What the host has called it.
+    pub title: String,
+    /// Its state for a player to read, such as "Ends at 14:20".
+    pub when: String,
+    /// Whether its puzzles give hints.
+    pub hints: bool,
+    /// Whether the player's right answer arrived after its end.
+    pub late: bool,
 }
 
 /// A puzzle's end.
@@ -147,6 +164,9 @@ pub struct Verdict {
     pub reward: Option<Reward>,
     /// For a wrong answer, what to look at.
     pub fault: Option<Fault>,
+    /// Whether the right answer arrived after its round had ended. It then pays, but has no part in the standings.
+    #[serde(default)]
+    pub late: bool,
 }
 
 /// A request for help.
@@ -214,7 +234,7 @@ pub fn next(kind: Kind, difficulty: Difficulty) -> Get<IssuedPuzzle> {
 
 /// Reads a puzzle.
 pub fn get(id: &PuzzleId) -> Get<IssuedPuzzle> {
-    Get::new(fill(PUZZLE, id.as_str())).topics(&[Topic::Puzzles, Topic::Account])
+    Get::new(fill(PUZZLE, id.as_str())).topics(&[Topic::Puzzles, Topic::Account, Topic::Rounds])
 }
 
 /// Submits an answer.

@@ -39,6 +39,8 @@ mod sheet;
 mod solver;
 #[cfg(test)]
 mod tests;
+#[cfg(not(target_arch = "wasm32"))]
+mod variant;
 
 use serde::{Deserialize, Serialize};
 

@@ -22,6 +22,11 @@ pub fn play(group: &str, choice: &str) -> String {
     format!("play-{group}-{choice}")
 }
 
+/// The id of the button that adds a puzzle to a round's plan, such as `round-add-binary-easy`.
+pub fn round_add(kind: &str, difficulty: &str) -> String {
+    format!("round-add-{kind}-{difficulty}")
+}
+
 /// The id of an experiment's button on `/flow`.
 pub fn experiment(name: &str) -> String {
     format!("experiment-{name}")
@@ -160,6 +165,46 @@ testids! {
     FLOW_AFTER "flow-after",
     FLOW_VERDICT "flow-verdict",
     FLOW_CANCEL "flow-cancel",
+}
+
+// Rounds.
+testids! {
+    HOST_ROUNDS "host-rounds",
+    PUZZLE_ROUND "puzzle-round",
+    ROUND_CONFIRM "round-confirm",
+    ROUND_COUNTDOWN "round-countdown",
+    ROUND_DELETE "round-delete",
+    ROUND_EDIT "round-edit",
+    ROUND_END "round-end",
+    ROUND_ENDS_AT "round-ends-at",
+    ROUND_EXPORT "round-export",
+    ROUND_EXTEND "round-extend",
+    ROUND_EXTEND_DAY "round-extend-day",
+    ROUND_HINTS "round-hints",
+    ROUND_LATE "round-late",
+    ROUND_LENGTH "round-length",
+    ROUND_LINK "round-link",
+    ROUND_OPEN_SCREEN "round-open-screen",
+    ROUND_PLAYER "round-player",
+    ROUND_PRIZES "round-prizes",
+    ROUND_PUZZLE "round-puzzle",
+    ROUND_REMOVE_PUZZLE "round-remove-puzzle",
+    ROUND_RESULT "round-result",
+    ROUND_RETURN "round-return",
+    ROUND_SAVE "round-save",
+    ROUND_STANDING "round-standing",
+    ROUND_START "round-start",
+    ROUND_STARTS_AT "round-starts-at",
+    ROUND_START_NOW "round-start-now",
+    ROUND_STRIKE "round-strike",
+    ROUND_TECHNIQUE "round-technique",
+    ROUND_TITLE "round-title",
+    ROUND_WHEN "round-when",
+    ROUND_WORK "round-work",
+    SCREEN "screen",
+    SCREEN_PODIUM "screen-podium",
+    SCREEN_QR_CODE "screen-qr-code",
+    SCREEN_ROW "screen-row",
 }
 
 // Hosting.

@@ -86,6 +86,18 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/api/host/players", Hosts),
     ("PATCH", "/api/host/players/{id}", Hosts),
     ("POST", "/api/host/players/{id}/corrections", Hosts),
+    ("GET", "/api/rounds", Players(200)),
+    ("GET", "/api/rounds/{id}", Players(200)),
+    ("GET", "/api/rounds/{id}/screen", Players(200)),
+    ("POST", "/api/host/rounds", Hosts),
+    ("GET", "/api/host/rounds/{id}", Hosts),
+    ("PUT", "/api/host/rounds/{id}", Hosts),
+    ("DELETE", "/api/host/rounds/{id}", Hosts),
+    ("POST", "/api/host/rounds/{id}/start", Hosts),
+    ("POST", "/api/host/rounds/{id}/extend", Hosts),
+    ("POST", "/api/host/rounds/{id}/end", Hosts),
+    ("POST", "/api/host/rounds/{id}/strikes", Hosts),
+    ("GET", "/host/round.csv", Hosts),
     ("GET", "/host/standings.csv", Hosts),
     ("GET", "/host/ledger.csv", Hosts),
     ("GET", "/", Open(200)),
@@ -98,7 +110,12 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/leaderboard", Players(200)),
     ("GET", "/friends", Players(200)),
     ("GET", "/profile", Players(200)),
+    ("GET", "/rounds", Players(200)),
+    ("GET", "/rounds/{id}", Players(200)),
+    ("GET", "/rounds/{id}/screen", Players(200)),
     ("GET", "/host", Players(200)),
+    ("GET", "/host/rounds", Players(200)),
+    ("GET", "/host/rounds/{id}", Hosts),
     ("GET", "/flow", Players(200)),
     // Last, since they end sign-ins.
     ("POST", "/api/auth/expire-soon", Players(204)),
@@ -118,7 +135,11 @@ async fn no_route_gives_or_changes_what_is_not_the_callers() {
     host.post("/api/auth/join-code", json!({ "code": secret })).await.ok();
     let (reward, puzzle) = (owner.earn_reward().await, owner.next_puzzle().await);
     let request = owner.befriend(&host).key(&key).await.ok();
+    let plan =
+        json!({ "title": "Cup", "puzzles": [{ "kind": "binary", "difficulty": "easy" }], "minutes": 20 });
+    let round = host.post("/api/host/rounds", plan).new_key().await.ok();
     let ids = [
+        ("/rounds/", text(&round["id"])),
         ("/puzzles/", text(&puzzle["id"])),
         ("/rewards/", text(&reward["id"])),
         ("/friends/", text(&request["id"])),

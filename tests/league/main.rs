@@ -24,6 +24,7 @@ mod proxies;
 mod puzzles;
 mod registration;
 mod rewards;
+mod rounds;
 mod seasons;
 mod sessions;
 mod setup_script;

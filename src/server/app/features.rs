@@ -20,6 +20,7 @@ pub(super) static FEATURES: &[&Feature] = &[
     &features::profile::FEATURE,
     &features::puzzles::FEATURE,
     &features::rewards::FEATURE,
+    &features::rounds::FEATURE,
     &features::seasons::FEATURE,
     &features::shop::FEATURE,
 ];

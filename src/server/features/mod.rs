@@ -12,5 +12,6 @@ pub(crate) mod menu;
 pub(crate) mod profile;
 pub(crate) mod puzzles;
 pub(crate) mod rewards;
+pub(crate) mod rounds;
 pub(crate) mod seasons;
 pub(crate) mod shop;

@@ -54,6 +54,24 @@ impl Calendar {
     pub fn format(&self, time: Timestamp) -> String {
         format!("{:.0}", time.display_with_offset(self.0.to_offset(time)))
     }
+
+    /// Reads RFC 3339. A date and time without an offset are taken to be the league's.
+    pub fn parse(&self, text: &str) -> Option<Timestamp> {
+        text.parse().ok().or_else(|| self.0.to_timestamp(text.parse().ok()?).ok())
+    }
+
+    /// `time` for a player to read at `now`: "at 14:20" on the same day, or else "on Mon 4 Mar at 14:20".
+    pub fn describe(&self, time: Timestamp, now: Timestamp) -> String {
+        let (time, today) = (self.0.to_datetime(time), self.date_at(now));
+        let pattern = if time.date() == today {
+            "at %H:%M"
+        } else if time.year() == today.year() {
+            "on %a %-d %b at %H:%M"
+        } else {
+            "on %-d %b %Y at %H:%M"
+        };
+        time.strftime(pattern).to_string()
+    }
 }
 
 /// The day on which `date`'s week starts.

@@ -10,6 +10,7 @@ pub(crate) mod opening;
 pub(crate) mod players;
 mod record;
 pub(crate) mod rewards;
+pub(crate) mod rounds;
 pub(crate) mod streak;
 mod summary;
 pub(crate) mod transactions;

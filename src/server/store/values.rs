@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use redis::{FromRedisValue, ParsingError, Value};
 use serde::de::DeserializeOwned;
 
-use crate::api::{Points, PuzzleId, RewardId, UserId};
+use crate::api::{Points, PuzzleId, RewardId, RoundId, UserId};
 
 /// A value that is stored as JSON.
 pub(crate) struct Stored<T>(pub T);
@@ -42,4 +42,4 @@ macro_rules! read_ids {
     )*};
 }
 
-read_ids!(PuzzleId, RewardId, UserId);
+read_ids!(PuzzleId, RewardId, RoundId, UserId);

@@ -62,6 +62,11 @@ lazy_pages! {
     host_seasons => pages::host_seasons::HostSeasons,
     host_shop => pages::host_shop::HostShop,
     shop => pages::shop::Shop,
+    host_round => pages::host::rounds::round::HostRound,
+    host_rounds => pages::host::rounds::HostRounds,
+    round => pages::rounds::round::RoundPage,
+    round_screen => pages::rounds::screen::ScreenPage,
+    rounds => pages::rounds::list::Rounds,
 }
 
 /// The element by which the server's HTML names its lazy page.

@@ -51,7 +51,12 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/host/seasons") view=lazy::host_seasons ssr=SsrMode::Async />
                     <Route path=path!("/host/shop") view=lazy::host_shop ssr=SsrMode::Async />
                     <Route path=path!("/flow") view=lazy::flow ssr=SsrMode::Async />
+                    <Route path=path!("/rounds") view=lazy::rounds ssr=SsrMode::Async />
+                    <Route path=path!("/rounds/:id") view=lazy::round ssr=SsrMode::Async />
+                    <Route path=path!("/rounds/:id/screen") view=lazy::round_screen ssr=SsrMode::Async />
                     <Route path=path!("/host") view=lazy::host ssr=SsrMode::Async />
+                    <Route path=path!("/host/rounds") view=lazy::host_rounds ssr=SsrMode::Async />
+                    <Route path=path!("/host/rounds/:id") view=lazy::host_round ssr=SsrMode::Async />
                 </FlatRoutes>
             </Layout>
         </Router>

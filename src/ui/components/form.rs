@@ -73,6 +73,7 @@ pub enum Input {
     NewPassword,
     Number,
     Date,
+    DateTime,
 }
 
 /// A labelled input.
@@ -98,6 +99,7 @@ pub fn Field(
         // An input of type `number` silently drops what it does not know, so a pasted "−3" would become 3.
         Input::Number => ("text", "off"),
         Input::Date => ("date", "off"),
+        Input::DateTime => ("datetime-local", "off"),
     };
     let is_exact = matches!(input, Input::Exact | Input::OwnName) || kind == "password";
     // Without limits, a date input takes a year of two digits, or of six.

@@ -39,6 +39,7 @@ pub fn Leaderboard() -> impl IntoView {
                     {export}
                 </div>
             </Loaded>
+            <p class="small"><a href="/rounds">"Rounds and their results"</a></p>
         </Page>
     }
 }

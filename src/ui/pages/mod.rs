@@ -16,5 +16,6 @@ pub(super) mod profile;
 pub(super) mod puzzle;
 pub(super) mod reset;
 pub(super) mod rewards;
+pub(super) mod rounds;
 pub(super) mod shop;
 pub(super) mod sign_in;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::next::{NextLink, Opener, puzzle_name, puzzle_url};
+use super::rounds::CurrentRounds;
 use crate::api::Points;
 use crate::api::puzzles::{self, Listing, Overview};
 use crate::puzzle::{Difficulty, Kind};
@@ -19,6 +20,7 @@ pub(in crate::ui) fn Play() -> impl IntoView {
     let openers = Kind::ALL.map(|_| Opener::new());
     view! {
         <Page title="Play">
+            <CurrentRounds />
             <Loaded read=overview let:overview>
                 <Today overview openers />
             </Loaded>

@@ -91,7 +91,7 @@ pub(super) async fn whole_ledger(State(app): State<App>, Host(host): Host) -> Ap
 }
 
 /// An error in mid-stream breaks the connection, so that a cut-off file cannot pass for a whole one.
-fn download<const COLUMNS: usize>(
+pub(crate) fn download<const COLUMNS: usize>(
     name: &str,
     columns: [&'static str; COLUMNS],
     batches: impl Stream<Item = AppResult<Rows<COLUMNS>>> + Send + 'static,

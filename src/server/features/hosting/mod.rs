@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use http::Method;
 
+pub(crate) use self::exports::download;
 pub(crate) use self::league::qr_code;
 use crate::api::{auth, host};
 use crate::dedup::Policy;

@@ -12,6 +12,7 @@ use crate::api::puzzles::IssuedPuzzle;
 use crate::api::{ErrorCode, PuzzleId, UserId};
 use crate::puzzle::{self, Difficulty, Generated, Kind, Picture};
 use crate::server::store::{AppResult, script, secret};
+use crate::server::web::events::ChangesIn;
 use crate::server::web::extract::{Json, Path, Query};
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
@@ -45,7 +46,7 @@ pub(super) async fn next(
     app: State<App>,
     caller: Caller,
     Query(choice): Query<Choice>,
-) -> AppResult<Json<IssuedPuzzle>> {
+) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let id = open_puzzle(&app, &caller, &choice).await?;
     by_id(app, caller, Path(id)).await
 }
@@ -75,6 +76,17 @@ async fn open_puzzle(app: &App, caller: &Caller, choice: &Choice) -> AppResult<P
     Ok(open)
 }
 
+/// Makes a puzzle that everyone will get. Its picture then does not come again soon, in a round or as a daily.
+pub(crate) async fn generate_for_league(
+    app: &App,
+    kind: Kind,
+    difficulty: Difficulty,
+) -> AppResult<Generated> {
+    let made = generate(app, None, kind, difficulty).await?;
+    pictures::meet(&app.store, None, &made).await?;
+    Ok(made)
+}
+
 /// Makes a puzzle for one `user`, or else for the whole league.
 async fn generate(
     app: &App,
@@ -96,7 +108,7 @@ pub(super) async fn daily(
     app: State<App>,
     caller: Caller,
     Query(choice): Query<Choice>,
-) -> AppResult<Json<IssuedPuzzle>> {
+) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let id = daily::id(choice.kind(), caller.today)?;
     by_id(app, caller, Path(id)).await
 }
@@ -105,7 +117,7 @@ pub(super) async fn by_id(
     State(app): State<App>,
     caller: Caller,
     Path(id): Path<PuzzleId>,
-) -> AppResult<Json<IssuedPuzzle>> {
+) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let mut play = Play::load(&app.store, caller.id(), &id).await?;
     if play.is_none() {
         share(&app, &caller, &id).await?;
@@ -115,7 +127,7 @@ pub(super) async fn by_id(
         "This puzzle is not one of yours. The link may be mistyped, out of date, or another player's.";
     let mut play = play.ok_or_else(|| ErrorCode::NotFound.with(missing))?;
 
-    if play.record == PlayRecord::default() && play.date().is_some() {
+    if play.record == PlayRecord::default() && (play.date().is_some() || play.seat.is_some()) {
         pictures::meet(&app.store, Some(caller.id()), &play.made).await?;
     }
     // The time of a shared puzzle runs from when this player is first sent its grid.
@@ -126,7 +138,8 @@ pub(super) async fn by_id(
         Ok(None)
     };
     play.update(&app.store, begin).await?;
-    Ok(Json(play.issued(&app.store, &caller).await?))
+    let changes_in = ChangesIn(play.seat.as_ref().and_then(|seat| seat.round.left_ms()));
+    Ok((changes_in, Json(play.issued(&app.store, &caller).await?)))
 }
 
 /// Stores the puzzle with this id for everyone, if it is a lesson or one of today's dailies.

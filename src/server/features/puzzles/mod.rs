@@ -14,6 +14,8 @@ mod techniques;
 
 use http::Method;
 
+pub(crate) use self::issuing::generate_for_league;
+pub(crate) use self::record::{PlayRecord, records_of};
 use crate::api::progress::PROGRESS;
 use crate::api::puzzles::{DAILY, HINTS, NEXT, NEXT_PAGE, OVERVIEW, PUZZLE, SKIP, SUBMISSIONS, TECHNIQUES};
 use crate::dedup::Policy;

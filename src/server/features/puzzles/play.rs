@@ -12,6 +12,7 @@ use crate::api::{ErrorCode, Points, PuzzleId, RewardId, UserId};
 use crate::puzzle::{Generated, Hint, Picture, Puzzle, Technique};
 use crate::server::league::players::{self, StreakChange};
 use crate::server::league::rewards::{self, Grant};
+use crate::server::league::rounds::{self, CountedSolve, RoundSeat};
 use crate::server::store::{AppError, AppResult, Store, script};
 use crate::server::web::extract::Path;
 use crate::server::web::sessions::Caller;
@@ -35,13 +36,15 @@ struct SavePlay<'a> {
     hinted: Option<Technique>,
     payout: Option<Payout>,
 }
-script!(SavePlay<'_> => bool, "save.lua", [KEYS, players::LUA, rewards::LUA]);
+script!(SavePlay<'_> => bool, "save.lua", [KEYS, players::LUA, rewards::LUA, rounds::LUA]);
 
 /// What a solve brings, in the same atomic step that saves it.
 #[derive(Serialize)]
 pub(super) struct Payout {
     pub reward: Grant,
     pub streak: StreakChange,
+    /// What it adds to the standings of an open round.
+    pub counted: Option<CountedSolve>,
 }
 
 /// As an extractor, it is the caller's play of the puzzle in the path.
@@ -50,6 +53,8 @@ pub(super) struct Play {
     user: UserId,
     pub made: Generated,
     pub record: PlayRecord,
+    /// For a puzzle of a round, the player's place in that round.
+    pub seat: Option<RoundSeat>,
     /// The record's JSON as it was read. It is empty if there was none.
     stored: String,
 }
@@ -62,13 +67,18 @@ impl Play {
         let (stored, shared): (Option<String>, Option<String>) = store.batch(&pipeline).await?;
 
         let record: PlayRecord = stored.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
-        let Some(packed) = record.puzzle.as_ref().or(shared.as_ref()) else { return Ok(None) };
-        let made = Generated::unpack(packed).map_err(anyhow::Error::from)?;
+        let seat = RoundSeat::take(store, user, id).await?;
+        let made = match (&seat, record.puzzle.as_ref().or(shared.as_ref())) {
+            (Some(seat), _) => seat.puzzle()?,
+            (None, Some(packed)) => Generated::unpack(packed).map_err(anyhow::Error::from)?,
+            (None, None) => return Ok(None),
+        };
         Ok(Some(Self {
             id: id.clone(),
             user: user.clone(),
             made,
             record,
+            seat,
             stored: stored.unwrap_or_default(),
         }))
     }
@@ -167,6 +177,7 @@ impl Play {
         let date = self.date().map(|date| date.to_string());
         let (hint, hint_price) = (self.standing_hint(), self.hint_price(caller));
         let lesson = lessons::kind_in(&self.id).map(|kind| kind.lesson().moves).unwrap_or_default();
+        let round = self.seat.as_ref().map(|seat| seat.describe(self.record.late, &caller.league.calendar));
         let Puzzle { kind, difficulty, size, givens, rows, columns } = self.made.puzzle;
         Ok(IssuedPuzzle {
             id: self.id,
@@ -177,6 +188,7 @@ impl Play {
             rows,
             columns,
             date,
+            round,
             attempts: self.record.answers,
             hints: self.record.hints,
             hint,

@@ -39,10 +39,16 @@ pub(super) async fn submit(
             return Ok(None);
         }
         play.record.solve(caller.now.as_millisecond());
+        let (difficulty, record) = (play.made.puzzle.difficulty, &mut play.record);
+        let counted = play
+            .seat
+            .as_ref()
+            .and_then(|seat| seat.count(difficulty, record.hints, record.began, caller.now));
+        record.late = play.seat.is_some() && counted.is_none();
         let (earned, id) = (earned_by(play, &caller), play.reward_id()?);
         let grant = earned.grant(caller.id(), &id)?;
         reward = Some(earned.describe(id));
-        Ok(Some(Payout { reward: grant, streak: caller.player.streak_change(caller.today) }))
+        Ok(Some(Payout { reward: grant, streak: caller.player.streak_change(caller.today), counted }))
     };
     play.update(&app.store, take_answer).await?;
 
@@ -51,7 +57,8 @@ pub(super) async fn submit(
         let (earlier, _) = rewards::find(&app.store, caller.id(), &play.reward_id()?).await?;
         reward = Some(earlier);
     }
-    Ok(Json(Verdict { correct, attempts: play.record.answers, reward, fault: judgement.fault }))
+    let (attempts, late) = (play.record.answers, correct && play.record.late);
+    Ok(Json(Verdict { correct, attempts, reward, fault: judgement.fault, late }))
 }
 
 fn earned_by(play: &Play, caller: &Caller) -> Earned {
@@ -70,6 +77,9 @@ pub(super) async fn hint(
     mut play: Play,
     Json(request): Json<HintRequest>,
 ) -> AppResult<Json<HintGiven>> {
+    if play.seat.as_ref().is_some_and(|seat| !seat.round.record.hints) {
+        return Err(ErrorCode::HintsOff.into());
+    }
     let (made, taken) = (play.made.clone(), play.record.taken.clone());
     let hint =
         app.solvers.run(move || made.puzzle.hint_after(&taken, &made.solution, &request.grid)).await??;

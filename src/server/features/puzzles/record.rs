@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{OPEN, SKIPPED, UNFINISHED};
-use crate::api::RewardId;
+use super::{OPEN, PLAYS, SKIPPED, UNFINISHED};
 use crate::api::progress::Progress;
+use crate::api::{PuzzleId, RewardId, UserId};
 use crate::puzzle::{Difficulty, Generated, Hint, HintLog, Kind};
-use crate::server::store::{IndexEntry, RecordField, secret};
+use crate::server::store::{AppResult, IndexEntry, RecordField, Store, Stored, secret};
 
 /// How many wrong answers a record remembers, to count a repeated one only once.
 const REMEMBERED: usize = 100;
@@ -15,7 +15,7 @@ const DIGEST_LENGTH: usize = 8;
 /// Times are in milliseconds. A solved puzzle's record is kept for ever, so [`Self::solve`] drops all it can.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct PlayRecord {
+pub(crate) struct PlayRecord {
     /// The packed puzzle, if it is the player's own. A later release's generator thus cannot change it.
     #[serde(skip_serializing_if = "is_default")]
     pub puzzle: Option<String>,
@@ -26,6 +26,9 @@ pub(super) struct PlayRecord {
     pub skipped: Option<i64>,
     #[serde(skip_serializing_if = "is_default")]
     pub solved: Option<i64>,
+    /// Whether it is a round's puzzle, and was solved after that had ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub late: bool,
     /// Whether it was played on after a skip, when another puzzle had become the open one in its place.
     #[serde(skip_serializing_if = "is_default")]
     pub displaced: bool,
@@ -107,6 +110,24 @@ fn remember(digests: &mut Vec<String>, text: &str) -> bool {
     }
     digests.push(digest);
     true
+}
+
+/// Each player's record of each puzzle, in the order of `users` and `puzzles`.
+pub(crate) async fn records_of(
+    store: &Store,
+    users: &[&UserId],
+    puzzles: &[PuzzleId],
+) -> AppResult<Vec<Vec<Option<PlayRecord>>>> {
+    let fields: Vec<&str> = puzzles.iter().map(PuzzleId::as_str).collect();
+    let mut pipeline = redis::pipe();
+    for user in users {
+        pipeline.hmget(PLAYS.of(user), &fields);
+    }
+    let stored: Vec<Vec<Option<Stored<PlayRecord>>>> = store.batch(&pipeline).await?;
+    let unwrap = |records: Vec<Option<Stored<PlayRecord>>>| {
+        records.into_iter().map(|record| Some(record?.0)).collect()
+    };
+    Ok(stored.into_iter().map(unwrap).collect())
 }
 
 /// The field of a player's `OPEN` hash for puzzles of one kind and difficulty.

@@ -9,6 +9,12 @@ elseif stored ~= args.old then
   return 0
 end
 
+-- If the round has ended since it was read, the answer is taken again, as a late one.
+local counted = args.payout and args.payout.counted ~= cjson.null and args.payout.counted
+if counted and is_round_over(counted.round) then
+  return 0
+end
+
 -- A player has one open puzzle of each kind and difficulty. Closing it makes room for the next.
 local open = key(OPEN, args.user)
 local open_puzzle = redis.call('HGET', open, args.slot)
@@ -47,5 +53,8 @@ end
 if args.payout then
   grant(args.payout.reward)
   change_streak(args.user, args.payout.streak)
+end
+if counted then
+  count_solve(args.user, counted)
 end
 return 1

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::api::host::Corrected;
+use crate::api::rounds::ordinal;
 use crate::api::{PrizeId, UserId};
 use crate::puzzle::{Difficulty, Kind};
 
@@ -14,6 +15,12 @@ use crate::puzzle::{Difficulty, Kind};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reason {
     Solve(Solve),
+    /// The prize for a place in a round.
+    Placing {
+        /// The round's title.
+        round: String,
+        rank: u64,
+    },
     /// The daily bonus of a date.
     Bonus(Date),
     /// A gift to or from this player.
@@ -71,6 +78,7 @@ impl Reason {
     pub fn note(&self, names: &HashMap<UserId, String>) -> String {
         match self {
             Self::Solve(solve) => solve.to_string(),
+            Self::Placing { round, rank } => format!("{} place in {round}", ordinal(*rank)),
             Self::Bonus(date) => date.to_string(),
             Self::Gift(other) => names.get(other).cloned().unwrap_or_default(),
             Self::Correction { text, changes, .. } => match changes {

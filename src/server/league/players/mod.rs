@@ -8,11 +8,11 @@ use jiff::Timestamp;
 pub(crate) use search::search;
 
 use jiff::civil::Date;
-use redis::Value;
+use redis::{Cmd, Value};
 use serde::Serialize;
 
 use super::boards::{self, Period};
-use super::keys::{ACCOUNT, LOOKALIKES, NAMES, USER};
+use super::keys::{ACCOUNT, DIRECTORY, LOOKALIKES, NAMES, USER};
 use super::names;
 use super::streak::Streak;
 use crate::api::me::Me;
@@ -137,6 +137,16 @@ pub(crate) async fn load_all(store: &Store, ids: Vec<UserId>) -> AppResult<Vec<P
         Ok(Player::from_fields(id, &user, totals)?)
     };
     ids.into_iter().map(player).collect()
+}
+
+/// The ids of all the league's players, or none if there are more than `limit`.
+pub(crate) async fn all_if_at_most(store: &Store, limit: usize) -> AppResult<Vec<UserId>> {
+    let listed: Vec<String> = store.query(&Cmd::zrange(DIRECTORY.name(), 0, limit as isize)).await?;
+    if listed.len() > limit {
+        return Ok(Vec::new());
+    }
+    let ids = listed.iter().filter_map(|member| member.rsplit('\0').next());
+    ids.map(|id| Ok(id.to_owned().try_into()?)).collect()
 }
 
 /// Reads a player whose account exists.

@@ -19,7 +19,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 pub(crate) use self::subscription::listen;
-pub(crate) use self::timed::expire_at_midnight;
+pub(crate) use self::timed::{ChangesIn, expire_at_midnight};
 use super::extract::Query;
 use super::hub::Hub;
 use super::sessions::{self, Caller};

@@ -20,6 +20,7 @@ if args.session then
   redis.call('SET', key(ACCESS, args.access), id, 'EX', args.access_secs)
 end
 
+local time = now()
 return {
   id,
   left,
@@ -28,5 +29,6 @@ return {
   redis.call('HGETALL', key(USER, user)),
   redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),
   redis.call('HGETALL', LEAGUE),
-  now(),
+  time,
+  redis.call('ZRANGE', UNSETTLED_ROUNDS, '-inf', time, 'BYSCORE'),
 }

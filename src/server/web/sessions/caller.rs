@@ -13,11 +13,11 @@ use serde::Serialize;
 
 use super::{ACCESS, LUA};
 use crate::api::auth::SessionInfo;
-use crate::api::{ErrorCode, UserId};
+use crate::api::{ErrorCode, RoundId, UserId};
 use crate::dedup::Revision;
 use crate::protocol::header::{BACKGROUND, SESSION_EXPIRES_IN};
-use crate::server::league::League;
 use crate::server::league::players::{Player, Totals};
+use crate::server::league::{League, rounds};
 use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::store::{Fields, Moment, script};
@@ -33,11 +33,11 @@ struct Authenticate {
     access_secs: u32,
     active: bool,
 }
-script!(Authenticate => Option<FoundSession>, "authenticate.lua", [LUA]);
+script!(Authenticate => Option<FoundSession>, "authenticate.lua", [LUA, rounds::KEYS]);
 
 /// The session's id, milliseconds left and idle seconds; the player's id, record and totals; the league's record
-/// and time.
-type FoundSession = (String, u64, u32, UserId, Fields, Totals, Fields, Moment);
+/// and time; and the rounds that have ended and are not settled.
+type FoundSession = (String, u64, u32, UserId, Fields, Totals, Fields, Moment, Vec<RoundId>);
 
 /// A signed-in player. As an extractor, it refuses a request that has none.
 #[derive(Clone)]
@@ -95,11 +95,12 @@ impl Caller {
             active: !headers.contains_key(BACKGROUND),
         };
         let found = app.store.run_unmarked(&authenticate).await?;
-        let Some((session, left_ms, idle_secs, id, user, totals, league, Moment(now))) = found else {
+        let Some((session, left_ms, idle_secs, id, user, totals, league, Moment(now), due)) = found else {
             // A Redis that has lost the league has lost the session too, but that signs nobody out.
             return League::load(&app.store).await.map(|_| None);
         };
         let league = League::from_fields(&league, now)?;
+        rounds::settle_all(&app.store, due).await;
         Ok(Some(Self(Arc::new(Authenticated {
             player: Player::from_fields(id, &user, totals)?,
             now,

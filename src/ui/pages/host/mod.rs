@@ -5,6 +5,7 @@ mod copy;
 mod invitation;
 mod player;
 mod players;
+pub(in crate::ui) mod rounds;
 mod settings;
 mod switches;
 
@@ -70,6 +71,7 @@ pub fn Host() -> impl IntoView {
 fn Sections() -> impl IntoView {
     view! {
         <nav class="host-sections" aria-label="Sections">
+            <a class="button primary" href="/host/rounds" data-testid=testid::HOST_ROUNDS>"Rounds"</a>
             <a class="button" href="#players" rel="external">"Players"</a>
             <a class="button" href="/host/class-list">"Class list"</a>
             <a class="button" href="/host/shop">"Prizes"</a>

@@ -61,7 +61,10 @@ pub(super) fn Actions(
     writes: Writes,
     skipping: Skipping,
 ) -> impl IntoView {
-    let IssuedPuzzle { id, kind, difficulty, date, lesson, .. } = issued.get_untracked();
+    let IssuedPuzzle { id, kind, difficulty, date, lesson, round, .. } = issued.get_untracked();
+    // A lesson gives every move away. Only endless puzzles have another to skip to.
+    let has_hints = lesson.is_empty() && round.as_ref().is_none_or(|round| round.hints);
+    let can_skip = date.is_none() && lesson.is_empty() && round.is_none();
     let id = StoredValue::new(id);
     // A reply is about the grid that was sent, and the player may have played on since.
     let sent = StoredValue::new(None);
@@ -96,9 +99,8 @@ pub(super) fn Actions(
 
     view! {
         <div class="puzzle-actions">
-            // A lesson gives every move away. Neither it nor a daily has another puzzle to skip to.
-            {lesson.is_empty().then(|| view! { <HintButton game issued writes /> })}
-            {(date.is_none() && lesson.is_empty()).then(|| view! { <SkipButton game skipping /> })}
+            {has_hints.then(|| view! { <HintButton game issued writes /> })}
+            {can_skip.then(|| view! { <SkipButton game skipping /> })}
             <WriteButton write=writes.submit on_click=submit testid=testid::PUZZLE_SUBMIT>
                 "Submit"
             </WriteButton>

@@ -3,6 +3,7 @@
 mod actions;
 mod hint;
 mod reward;
+mod round;
 mod skip;
 mod solve;
 
@@ -16,8 +17,8 @@ use self::skip::{SkippedCard, Skipping};
 use self::solve::follow_solve;
 use super::next::{Opener, puzzle_name};
 use super::not_found::NotFound;
-use crate::api::PuzzleId;
 use crate::api::puzzles::{self, IssuedPuzzle};
+use crate::api::{HOME, PuzzleId};
 use crate::ui::board::{
     Game, Grid, Guide, Message, Pad, RulesButton, Timer, Tools, keep_progress, listen_for_keys,
 };
@@ -70,6 +71,7 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     let about = first.date.map(
         |date| view! { <span class="puzzle-date">{format::date(&date)}" · "</span>{difficulty.title()}" · "},
     );
+    let way_out = first.round.map_or(HOME.to_owned(), |round| round::round_url(&round.id));
     let points = Memo::new(move |_| solved.get().map_or(issued.read().points, |solved| solved.reward.points));
     let worth = move || format::points(points.get());
     let reward = Memo::new(move |_| solved.get().map(|solved| solved.reward));
@@ -91,11 +93,11 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
             <header class="puzzle-head">
                 <div>
                     <h1>{name}</h1>
-                    <p class="muted small">{about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span></p>
+                    <p class="muted small">{about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span> {round::round_line(issued)}</p>
                 </div>
                 <Timer game />
                 <RulesButton kind />
-                <a class="button quiet leave" href="/play" aria-label="Leave the puzzle">
+                <a class="button quiet leave" href=way_out aria-label="Leave the puzzle">
                     <Icon path=CLOSE />
                 </a>
             </header>

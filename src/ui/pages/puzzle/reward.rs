@@ -6,6 +6,7 @@ use leptos::wasm_bindgen::JsCast;
 use leptos::web_sys::HtmlElement;
 
 use super::actions::Writes;
+use super::round::{late_notice, return_link};
 use crate::api::puzzles::IssuedPuzzle;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
@@ -54,8 +55,18 @@ pub(super) fn RewardCard(
     // It is one element whichever way it leads, so that it keeps the focus when the puzzle is read again.
     let next_daily = Signal::derive(move || Some(puzzle_url(&issued.get().solved?.next_daily?)));
     let trace = move || writes.claim.key().map(paid_link);
-    let step = move || {
-        match claimed.get() {
+    let next = move || {
+        if let Some(round) = &issued.read_untracked().round {
+            return return_link(&round.id);
+        }
+        view! {
+            <NextLink opener kind difficulty class="button primary" testid=testid::PUZZLE_NEXT instead=next_daily>
+                {move || if next_daily.read().is_some() { "Next daily" } else { "Next puzzle" }.to_owned()}
+            </NextLink>
+        }
+        .into_any()
+    };
+    let step = move || match claimed.get() {
         false => view! {
             <WriteButton
                 write=writes.claim
@@ -71,21 +82,19 @@ pub(super) fn RewardCard(
                 <Icon path=CHECK />
                 {format!("{} claimed", format::points(points))}
             </p>
-            <NextLink opener kind difficulty class="button primary" testid=testid::PUZZLE_NEXT instead=next_daily>
-                {move || if next_daily.read().is_some() { "Next daily" } else { "Next puzzle" }.to_owned()}
-            </NextLink>
+            {next()}
             <p class="row spread small">
                 <a href="/play">"All puzzles"</a>
                 {trace}
             </p>
         }
         .into_any(),
-    }
     };
 
     view! {
         <div class="card reward" node_ref=card>
             <h2>"Solved!" <span data-testid=testid::PUZZLE_PICTURE>{picture}</span></h2>
+            {move || late_notice(issued)}
             {step}
         </div>
     }
