@@ -45,7 +45,7 @@ async fn main() {
         crowd::report(&crowd::sign_in(&large).await).await;
     }
     if is_wanted("live") {
-        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..MIDDLE }).await;
+        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, entries: 10_000 }).await;
         live::report(&league, &crowd::sign_in(&league).await).await;
     }
     if is_wanted("round") {

@@ -98,11 +98,14 @@ for (const offlineMove of ["earlier", "later"]) {
       await expect(device.getByTestId("puzzle-message")).toHaveText(CONFLICT);
       await expectGrid(device, later);
     }
+    await offline.getByTestId("puzzle-hint").click();
+    await expect(offline.getByTestId("puzzle-message")).not.toHaveText(CONFLICT);
+
     await reload(page);
     await page.getByTestId("puzzle-undo").click();
     await expectGrid(page, earlier);
     await expectGrid(offline, earlier);
-    await expect(offline.getByTestId("puzzle-message")).not.toHaveText(CONFLICT);
+    await expect(page.getByTestId("puzzle-message")).not.toHaveText(CONFLICT);
   });
 }
 
@@ -173,6 +176,22 @@ test("a Skip pressed offline does not delete the moves made after it", async ({ 
   await expectSaved(player, puzzle, grid);
   await reload(page);
   await expectGrid(page, grid);
+  expect((await player.nextPuzzle("sudoku")).id).toBe(puzzle.id);
+});
+
+test("a Skip whose answer is lost does not delete the moves made after it", async ({ page, player, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  await blockEvents(page);
+  const puzzle = await openPuzzle(player, "sudoku");
+  const hasRun = await loseResponse(page, /\/skip$/, "hang");
+  await page.getByTestId("puzzle-skip").click();
+  await hasRun();
+  const grid = await enter(page, puzzle, 0, 1);
+  await expectSaved(player, puzzle, grid);
+
+  await reload(page);
+  await expectGrid(page, grid);
+  await expect(page.getByTestId("puzzle-submit")).toBeVisible();
   expect((await player.nextPuzzle("sudoku")).id).toBe(puzzle.id);
 });
 

@@ -63,7 +63,13 @@ impl Game {
     /// Says why `grid` was not taken, until one of the cells to look at changes.
     pub fn show_fault(self, Fault { message, cells }: Fault, grid: Vec<Cell>) {
         let hint = Hint { message, cells, ..Hint::default() };
+        self.dismiss_notice();
         self.latest_refusal.set(Some(Advice { refusal: true, ..Advice::new(hint, grid) }));
+    }
+
+    /// Makes room under the grid for something that the player has asked for.
+    pub fn dismiss_notice(self) {
+        self.notice.set(None);
     }
 
     /// How many steps of the present hint are still to be shown. None, if there is no hint left to follow,

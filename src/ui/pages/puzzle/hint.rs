@@ -19,6 +19,7 @@ pub(super) fn HintButton(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes)
     let shown = StoredValue::new(0_u32);
 
     let press = move || {
+        game.dismiss_notice();
         if untrack(|| game.hint_steps_left()).is_some() {
             return game.advance_hint();
         }
