@@ -9,7 +9,7 @@ use super::play::Play;
 use super::record::{PlayRecord, slot};
 use super::{KEYS, OPEN, SHARED_PUZZLES, daily, lessons, pictures};
 use crate::api::puzzles::IssuedPuzzle;
-use crate::api::{ErrorCode, PuzzleId, UserId};
+use crate::api::{ApiError, ErrorCode, PuzzleId, UserId};
 use crate::puzzle::{self, Difficulty, Generated, Kind, Picture};
 use crate::server::store::{AppResult, script, secret};
 use crate::server::web::events::ChangesIn;
@@ -123,9 +123,7 @@ pub(super) async fn by_id(
         share(&app, &caller, &id).await?;
         play = Play::load(&app.store, caller.id(), &id).await?;
     }
-    let missing =
-        "This puzzle is not one of yours. The link may be mistyped, out of date, or another player's.";
-    let mut play = play.ok_or_else(|| ErrorCode::NotFound.with(missing))?;
+    let mut play = play.ok_or_else(no_such_puzzle)?;
 
     if play.record == PlayRecord::default() && (play.date().is_some() || play.seat.is_some()) {
         pictures::meet(&app.store, Some(caller.id()), &play.made).await?;
@@ -149,7 +147,7 @@ async fn share(app: &App, caller: &Caller, id: &PuzzleId) -> AppResult<()> {
     let made = match (daily_kind, lessons::kind_in(id)) {
         (Some(kind), _) => generate(app, None, kind, daily::difficulty(caller.today)).await?,
         (None, Some(kind)) => kind.lesson().made,
-        (None, None) => return Err(ErrorCode::NotFound.into()),
+        (None, None) => return Err(no_such_puzzle().into()),
     };
     let was_first: bool =
         app.store.query(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
@@ -157,4 +155,9 @@ async fn share(app: &App, caller: &Caller, id: &PuzzleId) -> AppResult<()> {
         pictures::meet(&app.store, None, &made).await?;
     }
     Ok(())
+}
+
+fn no_such_puzzle() -> ApiError {
+    ErrorCode::NotFound
+        .with("This puzzle is not one of yours. The link may be mistyped, out of date, or another player's.")
 }
