@@ -246,7 +246,7 @@ test("the screen shows every name of a class of 35, large enough to read", async
   await host.send("POST", `/api/host/rounds/${id}/end`);
   await expect(screen.getByText("Final standings")).toBeVisible();
   await expect(screen.getByTestId("screen-podium").or(screen.getByTestId("screen-row"))).toHaveCount(35);
-  expect(await illegibleNames(screen, "screen-row")).toEqual([]);
+  for (const part of ["screen-podium", "screen-row"]) expect(await illegibleNames(screen, part)).toEqual([]);
   await expectAccessible(screen);
   await Promise.all(pupils.map((pupil) => pupil.dispose()));
 });

@@ -89,11 +89,7 @@ fn outcome_from_answer(record: &Record, name: &str) -> Option<String> {
     Some(match operation(record)? {
         Operation::Submit => match verdict(record)? {
             Verdict { reward: Some(reward), late: true, .. } => {
-                let points = format::points(reward.points);
-                format!(
-                    "{} solved: {points} to claim. It arrived too late to count in the round.",
-                    name_or("Puzzle")
-                )
+                format!("Solved after the round ended: {} to claim", format::points(reward.points))
             }
             Verdict { reward: Some(reward), .. } => {
                 format!("{} solved: {} to claim", name_or("Puzzle"), format::points(reward.points))
