@@ -49,7 +49,7 @@ async fn main() {
         live::report(&league, &crowd::sign_in(&league).await).await;
     }
     if is_wanted("round") {
-        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..MIDDLE }).await;
+        let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, ..SMALL }).await;
         round::report(&league, &crowd::sign_in(&league).await).await;
     }
 }

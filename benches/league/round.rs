@@ -91,8 +91,8 @@ async fn play(
 
     let follow_standings = async {
         loop {
-            player.get(&path).await;
-            hear_of_standings(&mut events).await;
+            let (_, next_look) = look(&player, &path).await;
+            _ = timeout(next_look, hear_of_standings(&mut events)).await;
         }
     };
     tokio::select! {
@@ -108,8 +108,8 @@ async fn watch_screen(host: &Player, id: &str) -> HashMap<String, Instant> {
     let mut shown_at = HashMap::new();
     let watch = async {
         while shown_at.len() < PLAYERS {
-            _ = timeout(Duration::from_millis(1500), hear_of_standings(&mut events)).await;
-            let (_, screen) = host.get(&format!("/api/rounds/{id}/screen")).await;
+            let (body, next_look) = look(host, &format!("/api/rounds/{id}/screen")).await;
+            let screen: Value = serde_json::from_str(&body).unwrap();
             let now = Instant::now();
             let rows = screen["players"].as_array().unwrap().iter();
             let ranked: HashSet<&str> =
@@ -117,10 +117,18 @@ async fn watch_screen(host: &Player, id: &str) -> HashMap<String, Instant> {
             for name in ranked {
                 shown_at.entry(name.to_owned()).or_insert(now);
             }
+            _ = timeout(next_look, hear_of_standings(&mut events)).await;
         }
     };
     timeout(Duration::from_secs(120), watch).await.expect("an answer never reached the screen");
     shown_at
+}
+
+/// Returns an answer's body, and how soon a page would read again without being told to.
+async fn look(player: &Player, path: &str) -> (String, Duration) {
+    let response = player.open(path).await;
+    let changes_in = response.headers()["x-changes-in"].to_str().unwrap().parse().unwrap();
+    (response.text().await.unwrap(), Duration::from_millis(changes_in))
 }
 
 async fn hear_of_standings(events: &mut reqwest::Response) {

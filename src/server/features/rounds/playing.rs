@@ -17,6 +17,13 @@ use crate::server::web::extract::{Json, Path, Query};
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 
+/// Above this many ranked players, pages look at the standings at intervals. It is well below the number at which
+/// `rounds.lua` stops announcing changes, so that every open page has heard of it by then.
+const LARGE_ROUND: u64 = 50;
+/// The interval grows with the round, so that all its pages together read about a hundred times a second.
+const INTERVAL_MS_PER_PLAYER: u64 = 10;
+const SHORTEST_INTERVAL_MS: u64 = 2000;
+
 #[derive(Deserialize)]
 pub(super) struct Places {
     top: Option<u32>,
@@ -57,7 +64,12 @@ pub(super) async fn show(
         struck: entry.is_some_and(|entry| entry.struck),
         on_boards: caller.player.is_ranked(),
     };
-    Ok((ChangesIn(round.left_ms()), Json(detail)))
+    Ok((ChangesIn(round.left_ms().map(|left_ms| next_look_ms(left_ms, ranked))), Json(detail)))
+}
+
+fn next_look_ms(left_ms: u64, ranked: u64) -> u64 {
+    let interval_ms = (ranked * INTERVAL_MS_PER_PLAYER).max(SHORTEST_INTERVAL_MS);
+    if ranked > LARGE_ROUND { left_ms.min(interval_ms) } else { left_ms }
 }
 
 async fn own_puzzles(

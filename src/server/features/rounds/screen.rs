@@ -22,8 +22,8 @@ use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 use crate::server::web::{Peer, address};
 
-/// Arrivals are not announced, since every waiting player would hear of each. The screen looks this often.
-const ARRIVALS_INTERVAL_MS: u64 = 1500;
+/// Arrivals are not announced, nor is a solve in a large round. The screen looks this often.
+const LOOK_INTERVAL_MS: u64 = 750;
 
 pub(super) async fn show(
     State(app): State<App>,
@@ -42,7 +42,7 @@ pub(super) async fn show(
         invitation: invites.then(invitation).transpose()?,
         players: rows(&app.store, &round).await?,
     };
-    Ok((ChangesIn(round.left_ms().map(|left| left.min(ARRIVALS_INTERVAL_MS))), Json(screen)))
+    Ok((ChangesIn(round.left_ms().map(|left| left.min(LOOK_INTERVAL_MS))), Json(screen)))
 }
 
 fn invitation(address: &str, league: &League, round: &RoundId) -> anyhow::Result<RoundInvitation> {

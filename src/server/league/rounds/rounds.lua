@@ -38,7 +38,10 @@ local function change_round_entry(id, user, change)
   else
     redis.call('ZREM', key(ROUND_ORDER, id), user)
   end
-  announce('standings')
+  -- Every player's page reads the standings on hearing this. In a large round they look at intervals instead.
+  if redis.call('ZCARD', key(ROUND_ORDER, id)) <= 100 then
+    announce('standings')
+  end
 end
 
 -- Adds a `CountedSolve` to the standings of a round that is not over. A puzzle counts once.
