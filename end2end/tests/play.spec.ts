@@ -172,6 +172,7 @@ test("the home of the game shows how today's puzzles and the others stand", asyn
   const daily = page.getByTestId("play-daily-binary");
   await visit(page, "/play");
   await daily.click();
+  await page.getByTestId("daily-start").click();
   const puzzle = await shownPuzzle(player);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Daily Binary");
   await expect(page.getByTestId("puzzle-skip")).toHaveCount(0);

@@ -231,6 +231,7 @@ ownServerTest("the time runs from when the grid was sent, and a solve's time sta
 ownServerTest("a daily that was begun before midnight can be continued after it", async ({ page, player, server }) => {
   await visit(page, "/play");
   await page.getByTestId("play-daily-binary").click();
+  await page.getByTestId("daily-start").click();
   const puzzle = await shownPuzzle(player);
   const grid = await enter(page, puzzle, 0);
   await expectSaved(player, puzzle, grid);

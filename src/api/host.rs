@@ -8,9 +8,12 @@ use super::endpoint::fill;
 use super::events::Topic;
 use super::rewards::Paid;
 use super::{Done, Get, Operation, Points, UserId, Write};
+use crate::puzzle::Difficulty;
 
 /// The route of [`league`], [`update_league`] and [`set_switches`].
 pub const LEAGUE: &str = "/api/host/league";
+/// The route of [`set_scoring`].
+pub const SCORING: &str = "/api/host/scoring";
 /// The route of [`players`].
 pub const PLAYERS: &str = "/api/host/players";
 /// The route of [`update_player`].
@@ -41,6 +44,8 @@ pub struct HostedLeague {
     pub settings: LeagueSettings,
     /// What else the host can change. All of them are present.
     pub switches: Switches,
+    /// The dailies' difficulty, and the cap on practice.
+    pub scoring: Scoring,
     /// Who may register. Until the host chooses, an invitation is needed everywhere but on the server itself.
     pub registration: Option<Registration>,
     /// Empty if anyone may register.
@@ -53,6 +58,15 @@ pub struct HostedLeague {
     pub time_zones: Vec<String>,
     /// How safe its data is.
     pub storage: Storage,
+}
+
+/// What the puzzles ask of players, and what they pay.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Scoring {
+    /// The difficulty of dailies that nobody has opened yet. Without it, they get harder through the week.
+    pub daily_difficulty: Option<Difficulty>,
+    /// The most that practice pays a player in a day. Without it, there is no cap.
+    pub practice_cap: Option<Points>,
 }
 
 /// The backups and the disk of the instance that answered.
@@ -141,6 +155,8 @@ pub struct Player {
     pub last_seen: Option<String>,
     /// Whether they are kept from changing their display name.
     pub name_locked: bool,
+    /// False for a host who stays off the boards.
+    pub ranked: bool,
     /// Whether they are a host.
     pub host: bool,
     /// Whether they are shut out.
@@ -160,6 +176,8 @@ pub struct PlayerUpdate {
     pub host: Option<bool>,
     /// Whether to keep them from changing their display name.
     pub name_locked: Option<bool>,
+    /// Whether they are on the boards. Only a host can be taken off.
+    pub ranked: Option<bool>,
     /// The [`Player::version`] that the change is based on. If given, a later change is never undone.
     pub version: Option<u64>,
 }
@@ -205,6 +223,11 @@ pub fn update_league(settings: &LeagueSettings) -> Write<Done> {
 /// Changes what players may do.
 pub fn set_switches(switches: &Switches) -> Write<Done> {
     Write::new(Operation::Host, Method::PATCH, LEAGUE, switches)
+}
+
+/// Sets the dailies' difficulty and the cap on practice.
+pub fn set_scoring(scoring: &Scoring) -> Write<Done> {
+    Write::new(Operation::Host, Method::PUT, SCORING, scoring)
 }
 
 /// Reads the players in whose name or display name a word starts with `search`, from the first or from `cursor`.

@@ -5,6 +5,7 @@
 
 pub mod auth;
 pub mod class_list;
+pub mod dailies;
 mod endpoint;
 mod error;
 pub mod events;

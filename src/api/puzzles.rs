@@ -53,6 +53,9 @@ pub struct IssuedPuzzle {
     pub date: Option<String>,
     /// For a puzzle of a round, that round.
     pub round: Option<PuzzleRound>,
+    /// Whether it is one of today's dailies that the player has yet to start. It then has no givens or clues.
+    #[serde(default)]
+    pub covered: bool,
     /// The different answers submitted so far.
     pub attempts: u32,
     /// The different hints taken so far.
@@ -232,9 +235,14 @@ pub fn next(kind: Kind, difficulty: Difficulty) -> Get<IssuedPuzzle> {
     Get::with_query(NEXT, &[("kind", kind.as_str()), ("difficulty", difficulty.as_str())])
 }
 
-/// Reads a puzzle.
-pub fn get(id: &PuzzleId) -> Get<IssuedPuzzle> {
-    Get::new(fill(PUZZLE, id.as_str())).topics(&[Topic::Puzzles, Topic::Account, Topic::Rounds])
+/// Reads a puzzle. One of today's dailies stays covered until it is read with `start`, which starts its time.
+pub fn get(id: &PuzzleId, start: bool) -> Get<IssuedPuzzle> {
+    let covered = if start { "" } else { "true" };
+    Get::with_query(&fill(PUZZLE, id.as_str()), &[("covered", covered)]).topics(&[
+        Topic::Puzzles,
+        Topic::Account,
+        Topic::Rounds,
+    ])
 }
 
 /// Submits an answer.

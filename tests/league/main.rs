@@ -6,6 +6,7 @@ mod access;
 mod accounts;
 mod backups;
 mod class;
+mod dailies;
 mod durability;
 mod events;
 mod formats;

@@ -11,6 +11,7 @@ pub(super) static FEATURES: &[&Feature] = &[
     &features::accounts::FEATURE,
     &features::boards::FEATURE,
     &features::class_list::FEATURE,
+    &features::dailies::FEATURE,
     &features::flow::FEATURE,
     &features::friends::FEATURE,
     &features::gifts::FEATURE,

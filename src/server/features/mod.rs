@@ -3,6 +3,7 @@
 pub(crate) mod accounts;
 pub(crate) mod boards;
 pub(crate) mod class_list;
+pub(crate) mod dailies;
 pub(crate) mod flow;
 pub(crate) mod friends;
 pub(crate) mod gifts;

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::calendar::Calendar;
 use crate::api::auth::Registration;
-use crate::api::{self, ErrorCode};
+use crate::api::{self, ErrorCode, Points};
+use crate::puzzle::Difficulty;
 use crate::server::store::migration::FORMAT;
 use crate::server::store::{AppError, AppResult, Fields, Moment, ROLLED_BACK, Store, script};
 
@@ -32,6 +33,10 @@ pub(crate) struct League {
     pub gifts: bool,
     pub names_locked: bool,
     pub flow_hidden: bool,
+    /// It is `None` where the dailies get harder through the week.
+    pub daily_difficulty: Option<Difficulty>,
+    /// The most that practice pays a player in a day.
+    pub practice_cap: Option<Points>,
     /// Whether anyone has been made a host.
     pub hosted: bool,
     /// Rises with each change to the settings.
@@ -54,6 +59,9 @@ impl League {
             return Err(ErrorCode::Unavailable.into());
         }
         let time_zone: String = fields.required("time_zone")?;
+        // A setting that the host has cleared is empty.
+        let setting = |name: &str| fields.0.get(name).map(String::as_str).filter(|value| !value.is_empty());
+        let daily_level = setting("daily_difficulty");
         Ok(Self {
             now,
             id: fields.required("id")?,
@@ -66,6 +74,8 @@ impl League {
             gifts: fields.required("gifts")?,
             names_locked: fields.flag("names_locked")?,
             flow_hidden: fields.flag("flow_hidden")?,
+            daily_difficulty: Difficulty::ALL.into_iter().find(|level| Some(level.as_str()) == daily_level),
+            practice_cap: setting("practice_cap").map(str::parse).transpose().context("the practice cap")?,
             hosted: fields.flag("hosted")?,
             version: fields.counter("version")?,
             moderation: fields.counter("moderation")?,

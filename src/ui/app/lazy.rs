@@ -58,6 +58,8 @@ macro_rules! lazy_pages {
 lazy_pages! {
     flow => pages::flow::Flow,
     class_list => pages::class_list::ClassListPage,
+    daily_archive => pages::dailies::DailyArchive,
+    daily_times => pages::dailies::DailyTimes,
     host => pages::host::Host,
     host_seasons => pages::host_seasons::HostSeasons,
     host_shop => pages::host_shop::HostShop,

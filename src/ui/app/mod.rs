@@ -46,6 +46,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />
                     <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
                     <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
+                    <Route path=path!("/dailies") view=lazy::daily_archive ssr=SsrMode::Async />
+                    <Route path=path!("/dailies/:id") view=lazy::daily_times ssr=SsrMode::Async />
                     <Route path=path!("/shop") view=lazy::shop ssr=SsrMode::Async />
                     <Route path=path!("/host/class-list") view=lazy::class_list ssr=SsrMode::Async />
                     <Route path=path!("/host/seasons") view=lazy::host_seasons ssr=SsrMode::Async />

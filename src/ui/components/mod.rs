@@ -1,6 +1,7 @@
 //! The small parts from which pages are built.
 
 pub mod button;
+pub mod copy_field;
 pub mod dialog;
 pub mod download;
 pub mod empty;

@@ -1,6 +1,7 @@
 //! One page to a file, or to a folder.
 
 pub(super) mod class_list;
+pub(super) mod dailies;
 mod entrance;
 pub(super) mod flow;
 pub(super) mod friends;
@@ -19,3 +20,4 @@ pub(super) mod rewards;
 pub(super) mod rounds;
 pub(super) mod shop;
 pub(super) mod sign_in;
+mod today;

@@ -4,32 +4,37 @@ use leptos::prelude::*;
 
 use super::next::{NextLink, Opener, puzzle_name, puzzle_url};
 use super::rounds::CurrentRounds;
-use crate::api::Points;
+use super::today::{about_today, practice_left, standing};
 use crate::api::puzzles::{self, Listing, Overview};
+use crate::api::{Points, dailies};
 use crate::puzzle::{Difficulty, Kind};
 use crate::ui::board::Emblem;
 use crate::ui::components::icon::{CHECK, Icon};
 use crate::ui::components::page::Page;
-use crate::ui::data::read::{Loaded, use_read};
+use crate::ui::data::read::{Loaded, Read, use_read};
 use crate::ui::{format, testid};
 
 #[component]
 pub(in crate::ui) fn Play() -> impl IntoView {
-    let overview = use_read(puzzles::overview);
+    let (overview, today) = (use_read(puzzles::overview), use_read(dailies::today));
     // Made out here, because opening a puzzle changes the overview, which rebuilds the view below.
     let openers = Kind::ALL.map(|_| Opener::new());
     view! {
         <Page title="Play">
             <CurrentRounds />
             <Loaded read=overview let:overview>
-                <Today overview openers />
+                <Today overview today openers />
             </Loaded>
         </Page>
     }
 }
 
 #[component]
-fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoView {
+fn Today(
+    overview: Overview,
+    today: Read<dailies::Today>,
+    openers: [Opener; Kind::ALL.len()],
+) -> impl IntoView {
     let Overview { date, dailies, mut open, lessons } = overview;
     let is_open = |listing: &Listing| open.iter().any(|other| other.id == listing.id);
     let cards = dailies.iter().map(|listing| daily(listing.clone(), is_open(listing))).collect_view();
@@ -61,10 +66,12 @@ fn Today(overview: Overview, openers: [Opener; Kind::ALL.len()]) -> impl IntoVie
                 </time>
             </div>
             <div class="dailies">{cards}</div>
+            {about_today(today, standing)}
         </section>
         {unfinished}
         <section class="shelf">
             <h2>"As many as you like"</h2>
+            {about_today(today, practice_left)}
             {Kind::ALL.into_iter().zip(openers).map(|(kind, opener)| view! { <KindCard kind opener /> }).collect_view()}
         </section>
     }

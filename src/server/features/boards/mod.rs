@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use axum::extract::State;
 use serde::Serialize;
 
-use crate::api::friends::Standing;
 use crate::api::leaderboard::{Board, LEADERBOARD, Row, Standings};
 use crate::api::{Points, UserId};
 use crate::server::features::friends;
 use crate::server::league::boards::{BoardChoice, ChosenBoard, Ranker};
-use crate::server::league::{ledger, players};
+use crate::server::league::ledger;
+use crate::server::league::players::{self, Player};
 use crate::server::store::{AppResult, Store, script};
 use crate::server::web::extract::{Json, Query};
 use crate::server::web::sessions::Caller;
@@ -72,7 +72,8 @@ async fn in_the_league(store: &Store, caller: &Caller, chosen: ChosenBoard) -> A
         for row in rows.iter_mut().chain(&mut neighbours).filter(|row| row.score < Points::ZERO) {
             row.rank += 1;
         }
-        let own = Row { rank: own_ahead + 1, ..own_row(caller, Points::ZERO) };
+        let Player { name, display_name, .. } = caller.player.clone();
+        let own = Row { rank: own_ahead + 1, you: true, name, display_name, score: Points::ZERO };
         if own_ahead < TOP as u64 { rows.push(own) } else { neighbours.push(own) }
     }
     sort(&mut rows);
@@ -99,15 +100,16 @@ async fn named(store: &Store, caller: &Caller, places: Vec<(UserId, Points, u64)
 }
 
 async fn among_friends(store: &Store, caller: &Caller, chosen: ChosenBoard) -> AppResult<Standings> {
-    let friends = friends::of(store, caller.id()).await?.into_iter();
-    let rows = friends.filter(|friend| friend.standing == Standing::Friends).map(|friend| Row {
+    let mut circle = players::load_all(store, friends::accepted(store, caller.id()).await?).await?;
+    circle.push(caller.player.clone());
+    let row = |player: Player| Row {
         rank: 0,
-        you: false,
-        name: friend.name,
-        display_name: friend.display_name,
-        score: friend.score,
-    });
-    let mut rows: Vec<Row> = rows.chain([own_row(caller, caller.player.score)]).collect();
+        you: player.id == *caller.id(),
+        name: player.name,
+        display_name: player.display_name,
+        score: player.score,
+    };
+    let mut rows: Vec<Row> = circle.into_iter().filter(Player::is_ranked).map(row).collect();
     sort(&mut rows);
     let mut ranker = Ranker::default();
     rows.iter_mut().for_each(|row| row.rank = ranker.rank(row.score));
@@ -122,16 +124,6 @@ async fn among_friends(store: &Store, caller: &Caller, chosen: ChosenBoard) -> A
         neighbours = rest[own.saturating_sub(NEIGHBOURS)..rest.len().min(own + NEIGHBOURS + 1)].to_vec();
     }
     Ok(Standings { rows, neighbours, total, tied, title: chosen.title, earlier: None, later: None })
-}
-
-fn own_row(caller: &Caller, score: Points) -> Row {
-    Row {
-        rank: 0,
-        you: true,
-        name: caller.player.name.clone(),
-        display_name: caller.player.display_name.clone(),
-        score,
-    }
 }
 
 fn sort(rows: &mut [Row]) {

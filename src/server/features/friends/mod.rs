@@ -118,6 +118,12 @@ pub(crate) async fn of(store: &Store, user: &UserId) -> AppResult<Vec<Friend>> {
     describe(store, user, friendships_of(store, user).await?).await
 }
 
+/// The ids of a player's friends.
+pub(crate) async fn accepted(store: &Store, user: &UserId) -> AppResult<Vec<UserId>> {
+    let friendships = friendships_of(store, user).await?.into_iter().filter(|friendship| friendship.accepted);
+    Ok(friendships.map(|friendship| friendship.other(user).clone()).collect())
+}
+
 /// How many requests a player has yet to answer.
 pub(crate) async fn requests_to(store: &Store, user: &UserId) -> AppResult<usize> {
     let mut requests = friendships_of(store, user).await?;

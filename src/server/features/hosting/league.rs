@@ -10,9 +10,10 @@ use serde::Serialize;
 
 use crate::api::auth::{JoinCode, Registration};
 use crate::api::events::Topic;
-use crate::api::host::{HostedLeague, LeagueSettings, QrCode, Switches};
+use crate::api::host::{HostedLeague, LeagueSettings, QrCode, Scoring, Switches};
 use crate::api::{Done, ErrorCode};
 use crate::dedup::Revision;
+use crate::puzzle::Difficulty;
 use crate::server::league::calendar::Calendar;
 use crate::server::league::names::{self, Name};
 use crate::server::store::AppResult;
@@ -26,6 +27,7 @@ use crate::server::web::sessions::Host;
 use crate::server::web::state::App;
 
 const MAX_JOIN_CODE_CHARS: usize = 40;
+const MAX_PRACTICE_CAP: i64 = 1_000_000;
 
 #[derive(Serialize)]
 struct UpdateLeague {
@@ -58,6 +60,7 @@ pub(super) async fn show(
             version: league.version,
         },
         switches: Switches { names_locked: Some(league.names_locked), flow_hidden: Some(league.flow_hidden) },
+        scoring: Scoring { daily_difficulty: league.daily_difficulty, practice_cap: league.practice_cap },
         registration: league.registration,
         join_code: league.join_code,
         qr_code: qr_code(&invitation)?,
@@ -102,6 +105,22 @@ pub(super) async fn set_switches(
 ) -> AppResult<(Extension<Revision>, Json<Done>)> {
     let given = [("names_locked", names_locked), ("flow_hidden", flow_hidden)];
     let fields = given.into_iter().filter_map(|(name, is_on)| Some((name, is_on?.to_string()))).collect();
+    let version = app.store.run(&UpdateLeague { fields, version: None }).await?;
+    Ok((Extension(Revision(version)), Json(Done {})))
+}
+
+pub(super) async fn set_scoring(
+    State(app): State<App>,
+    _: Host,
+    Json(Scoring { daily_difficulty, practice_cap }): Json<Scoring>,
+) -> AppResult<(Extension<Revision>, Json<Done>)> {
+    if practice_cap.is_some_and(|cap| !(0..=MAX_PRACTICE_CAP).contains(&cap.0)) {
+        return Err(ErrorCode::InvalidValue.with("A cap is a whole number from 0 to 1,000,000.").into());
+    }
+    let fields = vec![
+        ("daily_difficulty", daily_difficulty.map_or("", Difficulty::as_str).to_owned()),
+        ("practice_cap", practice_cap.map(|cap| cap.0.to_string()).unwrap_or_default()),
+    ];
     let version = app.store.run(&UpdateLeague { fields, version: None }).await?;
     Ok((Extension(Revision(version)), Json(Done {})))
 }

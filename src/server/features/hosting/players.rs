@@ -26,6 +26,7 @@ struct UpdatePlayer<'a> {
     banned: Option<bool>,
     host: Option<bool>,
     name_locked: Option<bool>,
+    ranked: Option<bool>,
 }
 script!(UpdatePlayer<'_> => u64, "update_player.lua", [players::LUA]);
 
@@ -39,8 +40,8 @@ pub(super) async fn update(
         return Err(ErrorCode::Yourself.with("A host cannot ban themselves.").into());
     }
     let name = update.name.as_deref().map(Name::parse).transpose()?;
-    let PlayerUpdate { version, banned, name_locked, .. } = update;
-    let change = UpdatePlayer { user: &user, version, name, banned, host: update.host, name_locked };
+    let PlayerUpdate { version, banned, name_locked, ranked, .. } = update;
+    let change = UpdatePlayer { user: &user, version, name, banned, host: update.host, name_locked, ranked };
     let moderation = app.store.run(&change).await?;
     tracing::info!(host = %host.id(), %user, renamed = change.name.is_some(), banned, hosting = update.host, "player changed");
     Ok((Extension(Revision(moderation)), Json(Done {})))

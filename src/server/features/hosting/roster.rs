@@ -58,8 +58,19 @@ pub(super) async fn list(
 
     let describe = |(player, unclaimed): (Player, Points)| {
         let last_seen = player.last_seen.map(|time| host.league.calendar.date_at(time).to_string());
-        let Player { id, name, display_name, score, balance, name_locked, host, banned, version, .. } =
-            player;
+        let Player {
+            id,
+            name,
+            display_name,
+            score,
+            balance,
+            name_locked,
+            unranked,
+            host,
+            banned,
+            version,
+            ..
+        } = player;
         host::Player {
             id,
             name,
@@ -69,6 +80,7 @@ pub(super) async fn list(
             unclaimed,
             last_seen,
             name_locked,
+            ranked: !unranked,
             host,
             banned,
             version,

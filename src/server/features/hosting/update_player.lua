@@ -1,5 +1,5 @@
--- Changes a player's name, its lock, their ban or their role, unless that would undo a change made after `args.version`.
--- Returns the count of all such changes in the league.
+-- Changes a player's name, its lock, their ban, their role or whether they are ranked, unless that would undo a
+-- change made after `args.version`. Returns the count of all such changes in the league.
 
 local id, user = args.user, key(USER, args.user)
 local name, display_name, banned = unpack(redis.call('HMGET', user, 'name', 'display_name', 'banned'))
@@ -10,7 +10,8 @@ local renames = args.name and (args.name.text ~= name or args.name.text ~= displ
 local ban_changes = args.banned ~= nil and args.banned ~= (banned == 'true')
 local role_changes = args.host ~= nil and args.host ~= (redis.call('HEXISTS', HOSTS, id) == 1)
 local lock_changes = args.name_locked ~= nil and args.name_locked ~= (redis.call('HEXISTS', user, 'name_locked') == 1)
-if not (renames or ban_changes or role_changes or lock_changes) then
+local ranking_changes = args.ranked ~= nil and args.ranked ~= (redis.call('HEXISTS', user, 'unranked') == 0)
+if not (renames or ban_changes or role_changes or lock_changes or ranking_changes) then
   return number(LEAGUE, 'moderation')
 end
 if args.version and args.version ~= number(user, 'version') then
@@ -22,7 +23,16 @@ end
 if (args.banned or args.host == false) and is_last_host(id) then
   return refuse('last_host')
 end
+local will_host = args.host or (args.host == nil and redis.call('HEXISTS', HOSTS, id) == 1)
+if args.ranked == false and not will_host then
+  return refuse('invalid_value')
+end
 
+if ranking_changes and args.ranked then
+  redis.call('HDEL', user, 'unranked')
+elseif ranking_changes then
+  redis.call('HSET', user, 'unranked', 'true')
+end
 if role_changes then
   set_host(id, args.host)
 end

@@ -42,13 +42,20 @@ impl Choice {
     }
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Showing {
+    /// Whether one of today's dailies stays covered until the player starts it, by asking without this.
+    covered: bool,
+}
+
 pub(super) async fn next(
     app: State<App>,
     caller: Caller,
     Query(choice): Query<Choice>,
 ) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let id = open_puzzle(&app, &caller, &choice).await?;
-    by_id(app, caller, Path(id)).await
+    by_id(app, caller, Path(id), Query(Showing::default())).await
 }
 
 /// The page that starts a puzzle without needing the wasm.
@@ -110,13 +117,14 @@ pub(super) async fn daily(
     Query(choice): Query<Choice>,
 ) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let id = daily::id(choice.kind(), caller.today)?;
-    by_id(app, caller, Path(id)).await
+    by_id(app, caller, Path(id), Query(Showing::default())).await
 }
 
 pub(super) async fn by_id(
     State(app): State<App>,
     caller: Caller,
     Path(id): Path<PuzzleId>,
+    Query(showing): Query<Showing>,
 ) -> AppResult<(ChangesIn, Json<IssuedPuzzle>)> {
     let mut play = Play::load(&app.store, caller.id(), &id).await?;
     if play.is_none() {
@@ -125,13 +133,19 @@ pub(super) async fn by_id(
     }
     let mut play = play.ok_or_else(no_such_puzzle)?;
 
-    if play.record == PlayRecord::default() && (play.date().is_some() || play.seat.is_some()) {
+    let (is_unopened, on_its_day) = (play.record == PlayRecord::default(), play.date() == Some(caller.today));
+    if showing.covered && is_unopened && on_its_day {
+        // This is not saved. It makes the points those of a daily, whatever the cap on practice.
+        play.record.on_its_day = true;
+        return Ok((ChangesIn(None), Json(cover(play.issued(&app.store, &caller).await?))));
+    }
+    if is_unopened && (play.date().is_some() || play.seat.is_some()) {
         pictures::meet(&app.store, Some(caller.id()), &play.made).await?;
     }
     // The time of a shared puzzle runs from when this player is first sent its grid.
     let begin = |play: &mut Play| {
         if play.record == PlayRecord::default() {
-            play.record.began = Some(caller.now.as_millisecond());
+            (play.record.began, play.record.on_its_day) = (Some(caller.now.as_millisecond()), on_its_day);
         }
         Ok(None)
     };
@@ -140,18 +154,21 @@ pub(super) async fn by_id(
     Ok((changes_in, Json(play.issued(&app.store, &caller).await?)))
 }
 
-/// Stores the puzzle with this id for everyone, if it is a lesson or one of today's dailies.
+fn cover(daily: IssuedPuzzle) -> IssuedPuzzle {
+    IssuedPuzzle { covered: true, givens: String::new(), rows: Vec::new(), columns: Vec::new(), ..daily }
+}
+
+/// Stores the puzzle with this id for everyone, if it is a lesson or a daily that is on offer.
 async fn share(app: &App, caller: &Caller, id: &PuzzleId) -> AppResult<()> {
-    let is_todays = |kind: &Kind| daily::id(*kind, caller.today).is_ok_and(|daily| daily == *id);
-    let daily_kind = Kind::ALL.into_iter().find(is_todays);
-    let made = match (daily_kind, lessons::kind_in(id)) {
-        (Some(kind), _) => generate(app, None, kind, daily::difficulty(caller.today)).await?,
+    let daily = daily::parse(id).filter(|(_, date)| daily::is_offered(*date, caller.today));
+    let made = match (daily, lessons::kind_in(id)) {
+        (Some((kind, date)), _) => generate(app, None, kind, daily::difficulty(&caller.league, date)).await?,
         (None, Some(kind)) => kind.lesson().made,
         (None, None) => return Err(no_such_puzzle().into()),
     };
     let was_first: bool =
         app.store.query(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
-    if was_first && daily_kind.is_some() {
+    if was_first && daily.is_some() {
         pictures::meet(&app.store, None, &made).await?;
     }
     Ok(())

@@ -20,24 +20,13 @@ use crate::server::web::state::App;
 /// How many unfinished puzzles are listed besides the open ones: those that were played on last.
 const UNFINISHED_LISTED: isize = 12;
 
-/// The records of today's dailies, the open puzzles by slot, and the other unfinished ones.
-type Indexes = (Vec<Option<Stored<PlayRecord>>>, HashMap<String, PuzzleId>, Vec<PuzzleId>);
-
 pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResult<Json<Overview>> {
-    let date = caller.today.to_string();
-    let mut dailies = Vec::new();
-    for kind in Kind::ALL {
-        let (id, difficulty) = (daily::id(kind, caller.today)?, daily::difficulty(caller.today));
-        dailies.push(Listing { id, kind, difficulty, date: Some(date.clone()), solved: false });
-    }
-    let daily_ids: Vec<&str> = dailies.iter().map(|daily| daily.id.as_str()).collect();
-    let mut pipeline = redis::pipe();
-    pipeline.hmget(PLAYS.of(caller.id()), daily_ids).hgetall(OPEN.of(caller.id()));
-    pipeline.zrevrange(UNFINISHED.of(caller.id()), 0, UNFINISHED_LISTED - 1);
-    let (records, mut open_ids, unfinished_ids): Indexes = app.store.batch(&pipeline).await?;
-    for (daily, record) in dailies.iter_mut().zip(records) {
-        daily.solved = record.is_some_and(|Stored(record)| record.solved.is_some());
-    }
+    let (date, today) = (caller.today.to_string(), [caller.today]);
+    let mut indexes = redis::pipe();
+    indexes.hgetall(OPEN.of(caller.id())).zrevrange(UNFINISHED.of(caller.id()), 0, UNFINISHED_LISTED - 1);
+    let (dailies, indexed) =
+        tokio::join!(daily::listings(&app.store, &caller, &today), app.store.batch(&indexes));
+    let (mut open_ids, unfinished_ids): (HashMap<String, PuzzleId>, Vec<PuzzleId>) = indexed?;
 
     let mut open = Vec::new();
     for kind in Kind::ALL {
@@ -50,7 +39,7 @@ pub(super) async fn overview(State(app): State<App>, caller: Caller) -> AppResul
     open.extend(try_join_all(unfinished).await?.into_iter().flatten().map(listing));
     let lessons = lessons_to_offer(&app, &caller).await?;
     open.retain(|listing| lessons::kind_in(&listing.id).is_none());
-    Ok(Json(Overview { date, dailies, open, lessons }))
+    Ok(Json(Overview { date, dailies: dailies?, open, lessons }))
 }
 
 async fn lessons_to_offer(app: &App, caller: &Caller) -> AppResult<Vec<Listing>> {

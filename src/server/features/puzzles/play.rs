@@ -5,15 +5,16 @@ use http::request::Parts;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::payout::Payout;
+use super::practice::{self, Practised};
 use super::record::{PlayRecord, slot};
-use super::{KEYS, PLAYS, SHARED_PUZZLES, daily, lessons};
+use super::{KEYS, PLAYS, SHARED_PUZZLES, TALLIES, daily, lessons};
 use crate::api::puzzles::{IssuedPuzzle, Solved};
 use crate::api::{ErrorCode, Points, PuzzleId, RewardId, UserId};
 use crate::puzzle::{Generated, Hint, Picture, Puzzle, Technique};
-use crate::server::league::players::{self, StreakChange};
-use crate::server::league::rewards::{self, Grant};
-use crate::server::league::rounds::{self, CountedSolve, RoundSeat};
-use crate::server::store::{AppError, AppResult, Store, script};
+use crate::server::league::rounds::{self, RoundSeat};
+use crate::server::league::{players, rewards};
+use crate::server::store::{AppError, AppResult, Lua, Store, script};
 use crate::server::web::extract::Path;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
@@ -36,16 +37,9 @@ struct SavePlay<'a> {
     hinted: Option<Technique>,
     payout: Option<Payout>,
 }
-script!(SavePlay<'_> => bool, "save.lua", [KEYS, players::LUA, rewards::LUA, rounds::LUA]);
+script!(SavePlay<'_> => bool, "save.lua", [TALLYING, players::LUA, rewards::LUA, rewards::PAYING, rounds::LUA]);
 
-/// What a solve brings, in the same atomic step that saves it.
-#[derive(Serialize)]
-pub(super) struct Payout {
-    pub reward: Grant,
-    pub streak: StreakChange,
-    /// What it adds to the standings of an open round.
-    pub counted: Option<CountedSolve>,
-}
+static TALLYING: Lua = Lua::new(include_str!("tallies.lua"), &[&KEYS]);
 
 /// As an extractor, it is the caller's play of the puzzle in the path.
 pub(super) struct Play {
@@ -55,6 +49,7 @@ pub(super) struct Play {
     pub record: PlayRecord,
     /// For a puzzle of a round, the player's place in that round.
     pub seat: Option<RoundSeat>,
+    practised: Practised,
     /// The record's JSON as it was read. It is empty if there was none.
     stored: String,
 }
@@ -64,7 +59,8 @@ impl Play {
     pub async fn load(store: &Store, user: &UserId, id: &PuzzleId) -> AppResult<Option<Self>> {
         let mut pipeline = redis::pipe();
         pipeline.hget(PLAYS.of(user), id.as_str()).hget(SHARED_PUZZLES.name(), id.as_str());
-        let (stored, shared): (Option<String>, Option<String>) = store.batch(&pipeline).await?;
+        pipeline.hget(TALLIES.of(user), practice::FIELD);
+        let [stored, shared, practised]: [Option<String>; 3] = store.batch(&pipeline).await?;
 
         let record: PlayRecord = stored.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
         let seat = RoundSeat::take(store, user, id).await?;
@@ -79,6 +75,7 @@ impl Play {
             made,
             record,
             seat,
+            practised: Practised::parse(practised)?,
             stored: stored.unwrap_or_default(),
         }))
     }
@@ -129,7 +126,12 @@ impl Play {
 
     /// The league date of a daily.
     pub fn date(&self) -> Option<Date> {
-        daily::date_in(&self.id)
+        daily::parse(&self.id).map(|(_, date)| date)
+    }
+
+    /// What the player has earned by practice, if this puzzle is practice too.
+    pub fn practised(&self) -> Option<&Practised> {
+        (!self.record.on_its_day && self.seat.is_none()).then_some(&self.practised)
     }
 
     pub fn reward_id(&self) -> AppResult<RewardId> {
@@ -141,14 +143,17 @@ impl Play {
 
     /// What solving it now would earn.
     pub fn points(&self, caller: &Caller) -> Points {
-        caller.player.streak.extended(caller.today).reward(self.made.puzzle.difficulty, self.record.hints)
+        self.points_after(self.record.hints, caller)
+    }
+
+    fn points_after(&self, hints: u32, caller: &Caller) -> Points {
+        let points = caller.player.streak.extended(caller.today).reward(self.made.puzzle.difficulty, hints);
+        self.practised().and_then(|practised| practised.left(caller)).map_or(points, |left| points.min(left))
     }
 
     /// What a new hint would take off that.
     fn hint_price(&self, caller: &Caller) -> Points {
-        let streak = caller.player.streak.extended(caller.today);
-        let after = streak.reward(self.made.puzzle.difficulty, self.record.hints + 1);
-        Points(self.points(caller).0 - after.0)
+        Points(self.points(caller).0 - self.points_after(self.record.hints + 1, caller).0)
     }
 
     /// The latest hint, if the saved grid has yet to follow it.
@@ -189,6 +194,7 @@ impl Play {
             columns,
             date,
             round,
+            covered: false,
             attempts: self.record.answers,
             hints: self.record.hints,
             hint,

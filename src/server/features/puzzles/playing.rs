@@ -2,12 +2,12 @@
 
 use axum::extract::State;
 
-use super::play::{Payout, Play};
+use super::payout::Payout;
+use super::play::Play;
 use crate::api::ErrorCode;
 use crate::api::puzzles::{HintGiven, HintRequest, Submission, Verdict};
 use crate::puzzle::Malformed;
-use crate::server::league::ledger::{Reason, Solve};
-use crate::server::league::rewards::{self, Earned};
+use crate::server::league::rewards;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::extract::Json;
 use crate::server::web::sessions::Caller;
@@ -38,17 +38,9 @@ pub(super) async fn submit(
             play.record.count_wrong_answer(&judgement.answer);
             return Ok(None);
         }
-        play.record.solve(caller.now.as_millisecond());
-        let (difficulty, record) = (play.made.puzzle.difficulty, &mut play.record);
-        let counted = play
-            .seat
-            .as_ref()
-            .and_then(|seat| seat.count(difficulty, record.hints, record.began, caller.now));
-        record.late = play.seat.is_some() && counted.is_none();
-        let (earned, id) = (earned_by(play, &caller), play.reward_id()?);
-        let grant = earned.grant(caller.id(), &id)?;
-        reward = Some(earned.describe(id));
-        Ok(Some(Payout { reward: grant, streak: caller.player.streak_change(caller.today), counted }))
+        let (payout, earned) = Payout::for_solving(play, &caller)?;
+        reward = Some(earned);
+        Ok(Some(payout))
     };
     play.update(&app.store, take_answer).await?;
 
@@ -59,16 +51,6 @@ pub(super) async fn submit(
     }
     let (attempts, late) = (play.record.answers, correct && play.record.late);
     Ok(Json(Verdict { correct, attempts, reward, fault: judgement.fault, late }))
-}
-
-fn earned_by(play: &Play, caller: &Caller) -> Earned {
-    let solve = Solve {
-        kind: play.made.puzzle.kind,
-        difficulty: play.date().is_none().then_some(play.made.puzzle.difficulty),
-        hints: play.record.hints,
-        streak_percent: caller.player.streak.extended(caller.today).extra_percent(),
-    };
-    Earned::new(play.points(caller), Reason::Solve(solve), caller.now)
 }
 
 pub(super) async fn hint(

@@ -22,6 +22,9 @@ pub(crate) struct PlayRecord {
     /// When the player was first sent the grid. Format 1 did not keep this.
     #[serde(skip_serializing_if = "is_default")]
     pub began: Option<i64>,
+    /// Whether it is a daily that was begun on its own day.
+    #[serde(skip_serializing_if = "is_default")]
+    pub on_its_day: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub skipped: Option<i64>,
     #[serde(skip_serializing_if = "is_default")]

@@ -10,8 +10,12 @@ elseif stored ~= args.old then
 end
 
 -- If the round has ended since it was read, the answer is taken again, as a late one.
-local counted = args.payout and args.payout.counted ~= cjson.null and args.payout.counted
-if counted and is_round_over(counted.round) then
+local payout, tallies = args.payout, key(TALLIES, args.user)
+if payout and payout.counted and is_round_over(payout.counted.round) then
+  return 0
+end
+-- The same goes if another solve has used some of the cap on practice.
+if payout and payout.practice and (redis.call('HGET', tallies, 'practice') or '') ~= payout.practice.old then
   return 0
 end
 
@@ -50,11 +54,24 @@ end
 if args.hinted then
   redis.call('HINCRBY', key(HINTED, args.user), args.hinted, 1)
 end
-if args.payout then
-  grant(args.payout.reward)
-  change_streak(args.user, args.payout.streak)
+if not payout then
+  return 1
 end
-if counted then
-  count_solve(args.user, counted)
+
+grant(payout.reward)
+if payout.paid_at_once then
+  pay(payout.paid_at_once)
+end
+change_streak(args.user, payout.streak)
+count_for_profile(args.user, args.slot, payout.seconds)
+if payout.practice then
+  redis.call('HSET', tallies, 'practice', payout.practice.new)
+end
+if payout.daily_time then
+  redis.call('ZADD', key(DAILY_TIMES, args.puzzle), payout.daily_time, args.user)
+  announce('players')
+end
+if payout.counted then
+  count_solve(args.user, payout.counted)
 end
 return 1

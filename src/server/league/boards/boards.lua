@@ -2,8 +2,8 @@
 
 -- Whether a player is on the boards. A deleted account has no name.
 local function is_ranked(user)
-  local name, banned = unpack(redis.call('HMGET', key(USER, user), 'name', 'banned'))
-  return name and not banned
+  local name, banned, unranked = unpack(redis.call('HMGET', key(USER, user), 'name', 'banned', 'unranked'))
+  return name and not banned and not unranked
 end
 
 -- Announces a change to a player that both they and others can see, such as to their points or name.

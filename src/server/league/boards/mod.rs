@@ -12,7 +12,6 @@ use serde::{Serialize, Serializer};
 
 use super::calendar::monday;
 use super::keys::{self, BOARD};
-use crate::api::Points;
 use crate::server::store::Lua;
 
 /// The Lua functions that keep the boards, and decide who is on them.
@@ -68,16 +67,16 @@ impl Serialize for Period {
     }
 }
 
-/// Ranks falling scores so that ties share a rank: 1, 2, 2, 4.
+/// Ranks scores, given from the best down, so that ties share a rank: 1, 2, 2, 4.
 #[derive(Default)]
-pub(crate) struct Ranker {
+pub(crate) struct Ranker<Score> {
     seen: u64,
-    last_score: Option<Points>,
+    last_score: Option<Score>,
     last_rank: u64,
 }
 
-impl Ranker {
-    pub fn rank(&mut self, score: Points) -> u64 {
+impl<Score: Copy + PartialEq> Ranker<Score> {
+    pub fn rank(&mut self, score: Score) -> u64 {
         self.seen += 1;
         if self.last_score != Some(score) {
             (self.last_score, self.last_rank) = (Some(score), self.seen);

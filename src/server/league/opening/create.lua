@@ -8,5 +8,6 @@ if redis.call('EXISTS', LEAGUE) == 0 then
     'name', 'SolveOnce',
     'time_zone', args.time_zone,
     'join_code', args.join_code,
-    'gifts', 'true')
+    'gifts', 'true',
+    'practice_cap', 300)
 end

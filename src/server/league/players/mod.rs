@@ -36,6 +36,8 @@ pub(crate) struct Player {
     pub host: bool,
     pub banned: bool,
     pub name_locked: bool,
+    /// Whether they are a host who stays off the boards.
+    pub unranked: bool,
     /// The pass phrase on the card that a class list gave them, until they set a password of their own.
     pub card: Option<String>,
     /// When they last did anything, to about a minute.
@@ -77,6 +79,7 @@ impl Player {
             host: user.flag("host")?,
             banned: user.flag("banned")?,
             name_locked: user.flag("name_locked")?,
+            unranked: user.flag("unranked")?,
             card: user.optional("card")?,
             last_seen: user.optional("seen")?.map(Timestamp::from_millisecond).transpose()?,
             deleted,
@@ -106,7 +109,7 @@ impl Player {
 
     /// Whether they are on the boards. The Lua function `is_ranked` must agree.
     pub fn is_ranked(&self) -> bool {
-        self.is_active()
+        self.is_active() && !self.unranked
     }
 
     pub fn me(&self, today: Date) -> Me {

@@ -74,7 +74,7 @@ local function set_host(id, is_host)
     redis.call('HSET', key(USER, id), 'host', 'true')
     redis.call('HSET', HOSTS, id, 'true')
   else
-    redis.call('HDEL', key(USER, id), 'host')
+    redis.call('HDEL', key(USER, id), 'host', 'unranked')
     redis.call('HDEL', HOSTS, id)
   end
 end

@@ -16,6 +16,9 @@ use crate::server::store::{AppResult, Lua, Store, Stored, script, secret};
 /// The Lua function `grant`, which takes a [`Grant`]. Any feature's script can call it.
 pub(crate) static LUA: Lua = Lua::new(include_str!("rewards.lua"), &[&keys::KEYS]);
 
+/// The Lua function `pay`, which takes a [`Draft::for_reward`].
+pub(crate) static PAYING: Lua = Lua::new(include_str!("pay.lua"), &[&ledger::LUA]);
+
 /// An id only has to differ from the others of its player. Redis stores up to 14 characters most compactly.
 const ID_LENGTH: usize = 14;
 
@@ -60,7 +63,7 @@ pub(crate) fn id_for(achievement: &str) -> AppResult<RewardId> {
 struct Claim {
     draft: Draft,
 }
-script!(Claim => LedgerEntry, "claim.lua", [ledger::LUA]);
+script!(Claim => LedgerEntry, "claim.lua", [PAYING]);
 
 /// Pays a reward, or returns the entry that has paid it.
 pub(crate) async fn claim(

@@ -91,6 +91,9 @@ fn outcome_from_answer(record: &Record, name: &str) -> Option<String> {
             Verdict { reward: Some(reward), late: true, .. } => {
                 format!("Solved after the round ended: {} to claim", format::points(reward.points))
             }
+            Verdict { reward: Some(reward), .. } if reward.points.0 == 0 => {
+                format!("{} solved, beyond today’s cap on points", name_or("Puzzle"))
+            }
             Verdict { reward: Some(reward), .. } => {
                 format!("{} solved: {} to claim", name_or("Puzzle"), format::points(reward.points))
             }

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::copy::CopyField;
 use crate::api::auth::{self, JoinCode, Registration};
 use crate::api::host::HostedLeague;
 use crate::ui::components::button::Button;
+use crate::ui::components::copy_field::CopyField;
 use crate::ui::components::form::{Field, Fields, Form, Input, Select};
 use crate::ui::components::qr_code::QrImage;
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};

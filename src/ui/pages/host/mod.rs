@@ -1,7 +1,7 @@
 //! `/host`: running the league. With `?token=`, the offer to become its host.
 
 mod backups;
-mod copy;
+mod fairness;
 mod invitation;
 mod player;
 mod players;
@@ -25,6 +25,7 @@ use crate::ui::data::read::{Live, use_read};
 use crate::ui::data::viewer::use_me;
 use crate::ui::testid;
 use backups::Backups;
+use fairness::Fairness;
 use invitation::Invitation;
 use players::Players;
 use settings::Settings;
@@ -51,6 +52,7 @@ pub fn Host() -> impl IntoView {
                     <section class="section" id="settings">
                         <Live read=league let:value>
                             <Settings league=value />
+                            <Fairness league=value />
                             <PlayersMay league=value />
                         </Live>
                     </section>

@@ -3,13 +3,13 @@
 use leptos::html;
 use leptos::prelude::*;
 
-use super::copy::CopyField;
 use super::players::PlayerSummary;
 use crate::api::Boot;
 use crate::api::auth::{self, ResetLink, ResetLinkRequest};
 use crate::api::host::{self, Correction, Player, PlayerUpdate};
 use crate::client::json;
 use crate::ui::components::button::Button;
+use crate::ui::components::copy_field::CopyField;
 use crate::ui::components::dialog::DialogActions;
 use crate::ui::components::form::{self, Field, Fields, Form, Input, Select};
 use crate::ui::data::auth_write::{AuthStatus, AuthWrite};
@@ -28,6 +28,7 @@ pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
             read.value().and_then(|page| page.players.into_iter().find(|player| player.id == listed.id));
         found.unwrap_or_else(|| last.unwrap_or(&listed).clone())
     });
+    let is_host = Memo::new(move |_| player.read().host);
     view! {
         <div class="manage">
             // The focus starts here: in the first input it would bring up a phone's keyboard.
@@ -37,6 +38,7 @@ pub(super) fn ManagePlayer(listed: Player) -> impl IntoView {
             <OfferReset player />
             <Switch player switch=NAME_LOCK />
             <Switch player switch=ROLE />
+            {move || is_host.get().then(|| view! { <Switch player switch=RANKED /> })}
             {is_other.then(|| view! { <Switch player switch=BAN /> })}
         </div>
         <DialogActions close="Done" />
@@ -158,6 +160,16 @@ const ROLE: PlayerSwitch = PlayerSwitch {
     report: ["Made a host of", "Took the host role from"],
     class: "button small",
     testid: testid::HOST_ROLE,
+};
+
+const RANKED: PlayerSwitch = PlayerSwitch {
+    is_on: |player| player.ranked,
+    field: |update| &mut update.ranked,
+    state: ["This host is off the boards.", "This host competes on the boards."],
+    button: ["Put on the boards", "Take off the boards"],
+    report: ["Now on the boards:", "Now off the boards:"],
+    class: "button small",
+    testid: testid::HOST_RANKED,
 };
 
 const BAN: PlayerSwitch = PlayerSwitch {

@@ -3,11 +3,12 @@
 mod account;
 mod chart;
 mod techniques;
+mod times;
 
 use leptos::prelude::*;
 
 use crate::api::me::{self, Me, ProfileUpdate};
-use crate::api::puzzles;
+use crate::api::{dailies, puzzles};
 use crate::ui::components::form::{Field, Fields, Form};
 use crate::ui::components::name::PlayerName;
 use crate::ui::components::page::Page;
@@ -22,7 +23,7 @@ use techniques::HintedTechniques;
 #[component]
 pub fn Profile() -> impl IntoView {
     let (me, chart) = (use_me(), use_read(me::chart));
-    let hinted = use_read(puzzles::techniques);
+    let (hinted, own_times) = (use_read(puzzles::techniques), use_read(dailies::own_times));
     view! {
         <Page title="Profile">
             <section class="card stack">
@@ -35,6 +36,9 @@ pub fn Profile() -> impl IntoView {
                     </Loaded>
                 </div>
             </section>
+            <Loaded read=own_times let:own_times>
+                {times::times_table(own_times.rows)}
+            </Loaded>
             <Loaded read=hinted let:hinted>
                 <HintedTechniques techniques=hinted.techniques />
             </Loaded>

@@ -1,6 +1,7 @@
 //! `/puzzles/{id}`: play, submit, claim, and on to the next.
 
 mod actions;
+mod cover;
 mod hint;
 mod reward;
 mod round;
@@ -41,12 +42,18 @@ pub(in crate::ui) fn Puzzle() -> impl IntoView {
 
 #[component]
 fn Issued(id: PuzzleId) -> impl IntoView {
-    let read = use_read(move || puzzles::get(&id));
+    let is_started = RwSignal::new(false);
+    let read = use_read(move || puzzles::get(&id, is_started.get()));
+    let page = move |issued: Memo<IssuedPuzzle>| {
+        let is_covered = Memo::new(move |_| issued.read().covered);
+        move || match is_covered.get() {
+            true => cover::cover(issued.get_untracked(), is_started),
+            false => view! { <Table issued /> }.into_any(),
+        }
+    };
     view! {
         <Title text="Puzzle" />
-        <Live read let:issued>
-            <Table issued />
-        </Live>
+        <Live read children=page />
     }
 }
 

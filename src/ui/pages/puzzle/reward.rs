@@ -7,6 +7,8 @@ use leptos::web_sys::HtmlElement;
 
 use super::actions::Writes;
 use super::round::{late_notice, return_link};
+use crate::api::Points;
+use crate::api::dailies::times_url;
 use crate::api::puzzles::IssuedPuzzle;
 use crate::api::rewards::{self, Reward};
 use crate::puzzle::{Difficulty, Kind};
@@ -15,6 +17,8 @@ use crate::ui::components::icon::{CHECK, Icon};
 use crate::ui::data::write::{WriteButton, WriteState};
 use crate::ui::pages::next::{NextLink, Opener, puzzle_url};
 use crate::ui::{format, testid};
+
+const AT_THE_CAP: &str = "No points: you have reached today’s cap";
 
 #[component]
 pub(super) fn RewardCard(
@@ -36,7 +40,9 @@ pub(super) fn RewardCard(
         let unsettled_answer = writes.solution.key().filter(|_| writes.solution.busy());
         writes.fresh().claim.send_after(claim(), unsettled_answer);
     };
-    let claimed = Memo::new(move |_| paid.get() || matches!(writes.claim.state(), WriteState::Saved(_)));
+    let claimed = Memo::new(move |_| {
+        points == Points::ZERO || paid.get() || matches!(writes.claim.state(), WriteState::Saved(_))
+    });
 
     // The button that was pressed is gone, so the focus moves to the next step.
     let card = NodeRef::<html::Div>::new();
@@ -54,6 +60,7 @@ pub(super) fn RewardCard(
     let picture = move || issued.get().solved.and_then(|solved| solved.picture);
     // It is one element whichever way it leads, so that it keeps the focus when the puzzle is read again.
     let next_daily = Signal::derive(move || Some(puzzle_url(&issued.get().solved?.next_daily?)));
+    let times = issued.with_untracked(|issued| issued.date.as_ref().map(|_| times_url(&issued.id)));
     let trace = move || writes.claim.key().map(paid_link);
     let next = move || {
         if let Some(round) = &issued.read_untracked().round {
@@ -66,7 +73,8 @@ pub(super) fn RewardCard(
         }
         .into_any()
     };
-    let step = move || match claimed.get() {
+    let step = move || {
+        match claimed.get() {
         false => view! {
             <WriteButton
                 write=writes.claim
@@ -80,15 +88,17 @@ pub(super) fn RewardCard(
         true => view! {
             <p class="notice ok claimed" data-testid=testid::REWARD_CLAIMED>
                 <Icon path=CHECK />
-                {format!("{} claimed", format::points(points))}
+                {if points == Points::ZERO { AT_THE_CAP.to_owned() } else { format!("{} claimed", format::points(points)) }}
             </p>
             {next()}
             <p class="row spread small">
                 <a href="/play">"All puzzles"</a>
+                {times.clone().map(|href| view! { <a href=href>"Times"</a> })}
                 {trace}
             </p>
         }
         .into_any(),
+    }
     };
 
     view! {

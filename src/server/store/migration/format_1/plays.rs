@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use redis::Value;
+use redis::{Cmd, Value};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -13,6 +13,7 @@ use crate::server::store::{Fields, Store, Stored, secret};
 
 static PLAYS: Key = Key::record("plays:{player}");
 static SHARED_PUZZLES: Key = Key::record("shared-puzzles");
+static TALLIES: Key = Key::record("tallies:{player}");
 
 #[derive(Deserialize)]
 struct OldPuzzle {
@@ -30,6 +31,12 @@ struct OldAudience {
 #[derive(Deserialize)]
 struct OldReward {
     at: i64,
+}
+
+#[derive(Deserialize)]
+struct NewRecord {
+    puzzle: Option<String>,
+    solved: Option<i64>,
 }
 
 /// One player and one puzzle.
@@ -61,6 +68,29 @@ pub(super) async fn convert(store: &Store) -> anyhow::Result<()> {
         let owners = names.iter().filter_map(|name| PLAY.owner_in(name)?.split_once(':'));
         let pairings = owners.map(|(user, id)| Pairing { user: user.into(), id: id.into(), puzzle: None });
         write_records(store, pairings.collect()).await?;
+    }
+    count_solves(store).await
+}
+
+/// Gives each player their number of solves of each kind and difficulty.
+async fn count_solves(store: &Store) -> anyhow::Result<()> {
+    let dailies: HashMap<String, String> = store.query(&Cmd::hgetall(SHARED_PUZZLES.name())).await?;
+    let mut players = store.scan(&PLAYS.of("*"));
+    while let Some(names) = players.next().await? {
+        let mut writes = redis::pipe();
+        for (name, user) in names.iter().filter_map(|name| Some((name, PLAYS.owner_in(name)?))) {
+            let records: HashMap<String, Stored<NewRecord>> = store.query(&Cmd::hgetall(name)).await?;
+            let mut solves = HashMap::<String, u32>::new();
+            for (id, Stored(record)) in records.iter().filter(|(_, record)| record.0.solved.is_some()) {
+                let Some(packed) = record.puzzle.as_ref().or(dailies.get(id)) else { continue };
+                let Puzzle { kind, difficulty, .. } = Generated::unpack(packed)?.puzzle;
+                *solves.entry(format!("solves:{}:{}", kind.as_str(), difficulty.as_str())).or_default() += 1;
+            }
+            for (field, count) in solves {
+                writes.hset(TALLIES.of(user), field, count);
+            }
+        }
+        store.batch::<()>(&writes).await?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A link to pass on.
+//! A link or a line of text to pass on.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -6,10 +6,13 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlDocument;
 
 #[component]
-pub(super) fn CopyField(
+pub fn CopyField(
     label: &'static str,
     testid: &'static str,
     #[prop(into)] value: Signal<String>,
+    /// The words on the button.
+    #[prop(default = "Copy")]
+    action: &'static str,
 ) -> impl IntoView {
     let (input, copied) = (NodeRef::<html::Input>::new(), RwSignal::new(None));
     // The clipboard API is missing from plain HTTP on a LAN, where most leagues run.
@@ -26,7 +29,7 @@ pub(super) fn CopyField(
                 <input id=testid data-testid=testid value=move || value.get() node_ref=input readonly />
             </div>
             <button type="button" class="button" aria-live="polite" on:click=copy>
-                {move || if copied.get() == Some(value.get()) { "Copied" } else { "Copy" }}
+                {move || if copied.get() == Some(value.get()) { "Copied" } else { action }}
             </button>
         </div>
     }
