@@ -114,6 +114,7 @@ impl fmt::Display for IdempotencyKey {
 /// assert_eq!(LayerOutcome::FailedOpen.as_str(), "failed_open");
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -168,6 +169,7 @@ pub fn is_stored(status: u16, has_client_key: bool) -> bool {
 
 /// What the server holds for a key.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RequestRecord {
     /// How far the request got.
     pub state: RecordState,
@@ -181,6 +183,7 @@ pub struct RequestRecord {
 
 /// How far a request got, as far as the server knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RecordState {
     /// There is no record. The request may still have run: records expire.
@@ -193,6 +196,7 @@ pub enum RecordState {
 
 /// A stored response, as text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RecordedResponse {
     /// The status code.
     pub status: u16,
@@ -204,6 +208,7 @@ pub struct RecordedResponse {
 
 /// What the server says of a session. None of it is secret.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct SessionInfo {
     /// Names the session. It is no credential.
     pub id: String,
@@ -217,6 +222,7 @@ pub struct SessionInfo {
 
 /// Proof that a write is in the server's ledger.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Receipt {
     /// Names the ledger's entry. No other entry ever has this id.
     pub id: String,

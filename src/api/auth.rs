@@ -40,6 +40,7 @@ pub const ENDING: &str = "/api/auth/ending";
 
 /// Why a browser's sign-in is over.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Ending {
     /// Whether the host has suspended its account.
     pub banned: bool,
@@ -47,6 +48,7 @@ pub struct Ending {
 
 /// Whose a reset link is, or why it does not work.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ResetLinkState {
     /// The name of the account whose password it sets, if it works.
     pub name: Option<String>,
@@ -63,6 +65,7 @@ pub fn reset_link_state(token: &str) -> Get<ResetLinkState> {
 
 /// What a player types to get in.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Credentials {
     /// Compared without case or outer spaces.
     pub name: String,
@@ -78,6 +81,7 @@ pub struct Credentials {
 
 /// A new sign-in. The same response sets its cookies.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct SignedIn {
     /// The access token, for `Authorization: Bearer`.
     pub token: String,
@@ -87,6 +91,7 @@ pub struct SignedIn {
 
 /// A renewed sign-in.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Refreshed {
     /// The new access token.
     pub token: String,
@@ -94,6 +99,7 @@ pub struct Refreshed {
 
 /// A change of password.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PasswordChange {
     /// The present password.
     pub current: String,
@@ -103,6 +109,7 @@ pub struct PasswordChange {
 
 /// The use of a reset link, `/reset?token=…`.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PasswordReset {
     /// From the link.
     pub token: String,
@@ -112,6 +119,7 @@ pub struct PasswordReset {
 
 /// A player's confirmation that their account should go.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct AccountDeletion {
     /// Their password.
     pub password: String,
@@ -119,6 +127,7 @@ pub struct AccountDeletion {
 
 /// The use of the one-time link, `/host?token=…`.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HostToken {
     /// From the link.
     pub token: String,
@@ -126,6 +135,7 @@ pub struct HostToken {
 
 /// A host's request for a reset link.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ResetLinkRequest {
     /// Whose password it resets.
     pub player: UserId,
@@ -133,6 +143,7 @@ pub struct ResetLinkRequest {
 
 /// A link that sets a player's password, once, within a day.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ResetLink {
     /// The whole address.
     pub url: String,
@@ -142,6 +153,7 @@ pub struct ResetLink {
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
 )]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Registration {
@@ -155,6 +167,7 @@ pub enum Registration {
 
 /// The host's choice of who may register, and with what code.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct JoinCode {
     /// Up to 40 characters. If it is empty and an invitation is needed, the league makes one up.
     pub code: String,

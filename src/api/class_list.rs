@@ -15,6 +15,7 @@ pub const MAX_NAMES: usize = 500;
 
 /// A list as it was copied from a spreadsheet or a document.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PastedList {
     /// The text.
     pub text: String,
@@ -22,6 +23,7 @@ pub struct PastedList {
 
 /// The names that were found in a pasted list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Preview {
     /// In the list's order.
     pub names: Vec<PreviewedName>,
@@ -29,6 +31,7 @@ pub struct Preview {
 
 /// One name, and what would become of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PreviewedName {
     /// The name.
     pub name: String,
@@ -40,6 +43,7 @@ pub struct PreviewedName {
 
 /// The players to make.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ClassList {
     /// Up to 500.
     pub names: Vec<String>,
@@ -47,6 +51,7 @@ pub struct ClassList {
 
 /// What to print.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Cards {
     /// One for each account, in the list's order.
     pub players: Vec<Card>,
@@ -60,6 +65,7 @@ pub struct Cards {
 
 /// What one player needs to sign in.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Card {
     /// Their name.
     pub name: String,
@@ -69,6 +75,7 @@ pub struct Card {
 
 /// A name that got no card.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RefusedName {
     /// The name.
     pub name: String,

@@ -19,6 +19,7 @@ pub const OWN_TIMES: &str = "/api/me/times";
 
 /// How a player stands today.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Today {
     /// Their rank on this week's board, if they are on it.
     pub rank: Option<u64>,
@@ -34,6 +35,7 @@ pub struct Today {
 
 /// A daily's table of times.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Times {
     /// Such as "Daily Sudoku, 2 January 2027".
     pub title: String,
@@ -47,6 +49,7 @@ pub struct Times {
 
 /// One player's time for a daily.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct TimeRow {
     /// One more than the number of players who were quicker, or as quick with fewer hints.
     pub rank: u64,
@@ -64,6 +67,7 @@ pub struct TimeRow {
 
 /// Two weeks of dailies.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Archive {
     /// The newest first, with each day's kinds in their usual order.
     pub dailies: Vec<Listing>,
@@ -73,6 +77,7 @@ pub struct Archive {
 
 /// A player's solves of each kind and difficulty that they have solved.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct OwnTimes {
     /// By kind, and then from the easiest.
     pub rows: Vec<OwnTimeRow>,
@@ -80,6 +85,7 @@ pub struct OwnTimes {
 
 /// A player's solves of one kind and difficulty.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct OwnTimeRow {
     /// The kind.
     pub kind: Kind,

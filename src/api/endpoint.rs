@@ -87,6 +87,7 @@ impl<T> Write<T> {
 
 /// `{}`: the body of a write, or the answer to one, that has nothing to say.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Done {}
 
 /// Puts `id` in the place that `route` keeps for it.

@@ -7,6 +7,7 @@ use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 /// The body of every error response.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ApiError {
     /// For programs.
     pub code: ErrorCode,
@@ -176,6 +177,18 @@ impl ErrorCode {
     /// An error with this code and a more particular message.
     pub fn with(self, message: impl Into<String>) -> ApiError {
         ApiError { code: self, message: message.into() }
+    }
+}
+
+/// A later release may have more codes, so the schema names none.
+#[cfg(feature = "ssr")]
+impl schemars::JsonSchema for ErrorCode {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "ErrorCode".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        String::json_schema(generator)
     }
 }
 

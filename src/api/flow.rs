@@ -21,6 +21,7 @@ pub const MAX_DELAY_MS: u64 = 3000;
 
 /// A number that earns nothing, and that only the dedup layer protects.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Counter {
     /// It starts at 0, and again after a day without an increment.
     pub count: u64,
@@ -31,6 +32,7 @@ pub struct Counter {
 
 /// A request to add to the [`Counter`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Increment {
     /// How much.
     pub by: u8,

@@ -22,6 +22,7 @@ pub const DECLINE: &str = "/api/friends/requests/{id}/decline";
 
 /// How two players stand, as one of them sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
     /// This player has asked the other.
@@ -34,6 +35,7 @@ pub enum Standing {
 
 /// A friend, or a player at the other end of a request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Friend {
     /// The request's or friendship's id.
     pub id: FriendshipId,
@@ -49,6 +51,7 @@ pub struct Friend {
 
 /// A player's friends and requests.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Friends {
     /// In order of name.
     pub friends: Vec<Friend>,
@@ -56,6 +59,7 @@ pub struct Friends {
 
 /// A friend request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct FriendRequest {
     /// The other player's name.
     pub to: String,

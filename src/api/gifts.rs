@@ -15,6 +15,7 @@ pub const SUGGESTIONS: &str = "/api/players/suggestions";
 
 /// A gift. It moves balance, not score.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Gift {
     /// The recipient's name.
     pub to: String,
@@ -24,6 +25,7 @@ pub struct Gift {
 
 /// A gift that has arrived.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Sent {
     /// The receipt of the giver's entry.
     pub receipt: Receipt,
@@ -33,6 +35,7 @@ pub struct Sent {
 
 /// Who a name belongs to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Recipient {
     /// Their name, as they spell it.
     pub name: String,
@@ -44,6 +47,7 @@ pub struct Recipient {
 
 /// Players whom the caller may mean.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Suggestions {
     /// Up to eight, friends first.
     pub players: Vec<Recipient>,

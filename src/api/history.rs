@@ -15,6 +15,7 @@ pub const MAX_LIMIT: usize = 1000;
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
 )]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
@@ -56,6 +57,7 @@ impl EntryKind {
 
 /// One movement of points.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HistoryEntry {
     /// Its place in the ledger.
     pub sequence: u64,
@@ -75,6 +77,7 @@ pub struct HistoryEntry {
 
 /// Some entries, newest first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Page {
     /// The entries.
     pub entries: Vec<HistoryEntry>,

@@ -39,6 +39,7 @@ pub fn page_that_saves(file: &str) -> String {
 
 /// The league as its host sees it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HostedLeague {
     /// What the host can change.
     pub settings: LeagueSettings,
@@ -62,6 +63,7 @@ pub struct HostedLeague {
 
 /// What the puzzles ask of players, and what they pay.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Scoring {
     /// The difficulty of dailies that nobody has opened yet. Without it, they get harder through the week.
     pub daily_difficulty: Option<Difficulty>,
@@ -71,6 +73,7 @@ pub struct Scoring {
 
 /// The backups and the disk of the instance that answered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Storage {
     /// A sentence about the newest daily backup.
     pub backup: String,
@@ -82,6 +85,7 @@ pub struct Storage {
 
 /// A QR code, without its white margin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct QrCode {
     /// The modules along one side.
     pub size: usize,
@@ -91,6 +95,7 @@ pub struct QrCode {
 
 /// The league's settings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct LeagueSettings {
     /// Its name.
     pub name: String,
@@ -104,6 +109,7 @@ pub struct LeagueSettings {
 
 /// What players may do. In a change, one that is absent stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Switches {
     /// Whether only hosts can change a display name.
     pub names_locked: Option<bool>,
@@ -113,6 +119,7 @@ pub struct Switches {
 
 /// The order of a list of players.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum PlayerOrder {
@@ -129,6 +136,7 @@ pub enum PlayerOrder {
 
 /// Some players.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Players {
     /// Up to fifty.
     pub players: Vec<Player>,
@@ -138,6 +146,7 @@ pub struct Players {
 
 /// A player as a host sees them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Player {
     /// Their id.
     pub id: UserId,
@@ -167,6 +176,7 @@ pub struct Player {
 
 /// A host's change to a player. What is absent stays.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PlayerUpdate {
     /// A new name, which also replaces the display name.
     pub name: Option<String>,
@@ -184,6 +194,7 @@ pub struct PlayerUpdate {
 
 /// What a correction changes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Corrected {
@@ -198,6 +209,7 @@ pub enum Corrected {
 
 /// A change to a player's score, their balance or both.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Correction {
     /// Up to a million, either way; not zero.
     pub points: Points,

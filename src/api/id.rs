@@ -18,6 +18,8 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+        #[cfg_attr(feature = "ssr", schemars(extend("pattern" = "^[A-Za-z0-9-]{1,64}$")))]
         #[serde(try_from = "String")]
         pub struct $name(String);
 

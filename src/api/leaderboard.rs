@@ -10,6 +10,7 @@ pub const LEADERBOARD: &str = "/api/leaderboard";
 
 /// Who is compared, and over what time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Board {
@@ -38,6 +39,7 @@ impl Board {
 
 /// A leaderboard.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Standings {
     /// The best fifty, followed by the player's own row if it is not among them.
     pub rows: Vec<Row>,
@@ -57,6 +59,7 @@ pub struct Standings {
 
 /// One player's place.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Row {
     /// One more than the number of players with a higher score.
     pub rank: u64,

@@ -15,6 +15,7 @@ pub const MENU: &str = "/api/me/menu";
 
 /// The signed-in player.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Me {
     /// Their id.
     pub id: UserId,
@@ -38,6 +39,7 @@ pub struct Me {
 
 /// A change to the profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ProfileUpdate {
     /// The new display name.
     pub display_name: String,
@@ -47,6 +49,7 @@ pub struct ProfileUpdate {
 
 /// A player's score over time.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Chart {
     /// Every day up to today, oldest first: at least a week and at most 90 days.
     pub days: Vec<ChartDay>,
@@ -54,6 +57,7 @@ pub struct Chart {
 
 /// One league day of a [`Chart`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ChartDay {
     /// `YYYY-MM-DD`.
     pub date: String,
@@ -63,6 +67,7 @@ pub struct ChartDay {
 
 /// What the frame around every page shows, besides [`Me`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Menu {
     /// The league's public settings.
     pub league: League,

@@ -42,11 +42,15 @@ pub const REQUEST: &str = "/api/requests/{id}";
 /// The sign-in page.
 pub const SIGN_IN: &str = "/";
 
+/// The route of the API's description.
+pub const OPENAPI: &str = "/api/openapi.json";
+
 /// The page on which a player lands when no other is asked for.
 pub const HOME: &str = "/play";
 
 /// What a page knows before it asks anything. It holds for the page's life.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Boot {
     /// Who is signed in.
     pub viewer: Option<Viewer>,
@@ -58,6 +62,7 @@ pub struct Boot {
 
 /// The player for whom a page was rendered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Viewer {
     /// Their id.
     pub user_id: UserId,
@@ -69,6 +74,7 @@ pub struct Viewer {
 
 /// What anyone may know about the league.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct League {
     /// Its name.
     pub name: String,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A whole number of points. It is negative where they leave an account.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Points(pub i64);
 

@@ -20,6 +20,7 @@ pub struct Square {
 
 /// What a player has written on a puzzle.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Progress {
     /// The cells and their pencil marks, as [`write_squares`] spells them. Empty before the first move.

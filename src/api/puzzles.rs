@@ -32,6 +32,7 @@ pub const NEXT_PAGE: &str = "/puzzles/next";
 
 /// A puzzle, and how far one player has got with it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct IssuedPuzzle {
     /// Its id.
     pub id: PuzzleId,
@@ -91,6 +92,7 @@ impl IssuedPuzzle {
 
 /// The round that a puzzle belongs to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PuzzleRound {
     /// Its id.
     pub id: RoundId,
@@ -106,6 +108,7 @@ pub struct PuzzleRound {
 
 /// A puzzle's end.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Solved {
     /// The right answer.
     pub answer: String,
@@ -123,6 +126,7 @@ pub struct Solved {
 
 /// What there is to play.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Overview {
     /// Today's league date, `YYYY-MM-DD`.
     pub date: String,
@@ -136,6 +140,7 @@ pub struct Overview {
 
 /// One puzzle of an [`Overview`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Listing {
     /// Its id.
     pub id: PuzzleId,
@@ -151,6 +156,7 @@ pub struct Listing {
 
 /// An answer.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Submission {
     /// Row by row.
     pub answer: String,
@@ -158,6 +164,7 @@ pub struct Submission {
 
 /// What an answer was worth.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Verdict {
     /// Whether it is the solution.
     pub correct: bool,
@@ -174,6 +181,7 @@ pub struct Verdict {
 
 /// A request for help.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HintRequest {
     /// The grid as the player has it.
     pub grid: String,
@@ -181,6 +189,7 @@ pub struct HintRequest {
 
 /// A hint and its price. Each different hint takes a tenth off the reward, down to a tenth.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HintGiven {
     /// The hint.
     pub hint: Hint,
@@ -192,6 +201,7 @@ pub struct HintGiven {
 
 /// A request to skip a puzzle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Skip {
     /// The [`Progress::version`] of the grid that the player saw. If given, a later move is never dropped.
     pub version: Option<u64>,
@@ -199,6 +209,7 @@ pub struct Skip {
 
 /// The techniques that a player has needed hints for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Techniques {
     /// The most often needed first.
     pub techniques: Vec<TechniqueCount>,
@@ -206,6 +217,7 @@ pub struct Techniques {
 
 /// One line of [`Techniques`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct TechniqueCount {
     /// The technique.
     pub technique: Technique,

@@ -18,6 +18,7 @@ pub const DAILY_BONUS: &str = "/api/daily-bonus";
 
 /// Points that a solve has earned.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Reward {
     /// Its id.
     pub id: RewardId,
@@ -29,6 +30,7 @@ pub struct Reward {
 
 /// What a player can claim.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Unclaimed {
     /// The newest hundred rewards, newest first.
     pub rewards: Vec<Reward>,
@@ -40,6 +42,7 @@ pub struct Unclaimed {
 
 /// Points for dropping by.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct DailyBonus {
     /// Its league date, `YYYY-MM-DD`.
     pub date: String,
@@ -51,6 +54,7 @@ pub struct DailyBonus {
 
 /// A claim of the daily bonus.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct BonusClaim {
     /// Its league date; today if absent.
     pub date: Option<String>,
@@ -58,6 +62,7 @@ pub struct BonusClaim {
 
 /// A payment. Every claim of one reward gets the same receipt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Paid {
     /// The ledger's receipt.
     pub receipt: Receipt,
@@ -69,6 +74,7 @@ pub struct Paid {
 
 /// Several claims at once. It names each, so that a late retry cannot claim what the player has not seen.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Claims {
     /// Up to a hundred rewards, in the order in which to pay them.
     #[serde(default)]
@@ -79,6 +85,7 @@ pub struct Claims {
 
 /// The payments for [`Claims`], including any that an earlier claim had made already.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ClaimsPaid {
     /// Their sum.
     pub points: Points,

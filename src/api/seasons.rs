@@ -13,6 +13,7 @@ pub const HOST_SEASONS: &str = "/api/host/seasons";
 
 /// Every season.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct SeasonList {
     /// From the first to the present one.
     pub seasons: Vec<Season>,
@@ -20,6 +21,7 @@ pub struct SeasonList {
 
 /// One season.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Season {
     /// Its number, from 1. It is the `period` of its leaderboard.
     pub id: String,
@@ -33,6 +35,7 @@ pub struct Season {
 
 /// The season to begin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct NewSeason {
     /// Up to 40 characters.
     pub name: String,

@@ -25,6 +25,7 @@ pub const REFUND: &str = "/api/host/purchases/{id}/refund";
 
 /// The shop as one player sees it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Shop {
     /// What is on offer, cheapest first.
     pub prizes: Vec<Prize>,
@@ -34,6 +35,7 @@ pub struct Shop {
 
 /// Something to buy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Prize {
     /// Its id.
     pub id: PrizeId,
@@ -49,6 +51,7 @@ pub struct Prize {
 
 /// A prize as a host lists or changes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PrizeDetails {
     /// Up to 80 characters.
     pub name: String,
@@ -64,6 +67,7 @@ pub struct PrizeDetails {
 
 /// The id of a new prize.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PrizeAdded {
     /// The id.
     pub id: PrizeId,
@@ -71,6 +75,7 @@ pub struct PrizeAdded {
 
 /// An order for one of a prize.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Order {
     /// The price that the player saw. If given, the purchase is refused at any other.
     pub price: Option<Points>,
@@ -78,6 +83,7 @@ pub struct Order {
 
 /// One purchase.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Purchase {
     /// Its id.
     pub id: PurchaseId,
@@ -97,6 +103,7 @@ pub struct Purchase {
 
 /// What has become of a purchase.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum PurchaseState {
     /// The host has yet to hand it over.
@@ -109,6 +116,7 @@ pub enum PurchaseState {
 
 /// The purchases as a host sees them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Purchases {
     /// The oldest 500 that are waiting and the latest fifty others, newest first.
     pub purchases: Vec<Purchase>,

@@ -80,6 +80,11 @@ impl Policy {
         Self { revision_of: Some(Arc::new(revision_of)), ..self }
     }
 
+    /// Whether a request without a key is refused.
+    pub fn requires_key(&self) -> bool {
+        matches!(self.strategy, KeyStrategy::ClientKey)
+    }
+
     /// How long a response is replayed.
     pub fn window(&self) -> Duration {
         self.window

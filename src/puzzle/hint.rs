@@ -6,6 +6,7 @@ use super::Technique;
 
 /// A mistake pointed out, or the next deduction explained.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Hint {
     /// The whole reasoning, in a player's words.
     pub message: String,
@@ -25,6 +26,7 @@ pub struct Hint {
 
 /// One part of a hint, short enough for three lines on a phone.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct HintStep {
     /// What to say.
     pub text: String,

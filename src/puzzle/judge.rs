@@ -15,6 +15,7 @@ pub struct Judgement {
 
 /// A broken rule. It is found without the solution, so it cannot give the solution away.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Fault {
     /// What is wrong, in a player's words.
     pub message: String,

@@ -64,6 +64,7 @@ pub use technique::Technique;
 
 /// Everything a player is told about a puzzle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Puzzle {
     /// Whose rules apply.
     pub kind: Kind,

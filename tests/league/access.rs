@@ -19,6 +19,7 @@ enum Access {
 const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/healthz", Open(200)),
     ("GET", "/readyz", Open(200)),
+    ("GET", "/api/openapi.json", Open(200)),
     ("POST", "/api/auth/register", Open(400)),
     ("POST", "/api/auth/login", Open(400)),
     ("POST", "/api/auth/reset-password", Open(422)),
@@ -220,6 +221,7 @@ async fn the_table_and_the_manual_list_every_route() {
     let manual = ["docs/api.md", "docs/flow.md"].map(|page| fs::read_to_string(page).unwrap()).concat();
     let app = TestApp::start().await;
     let host = app.host().await;
+    let described = host.read("/api/openapi.json").await["paths"].take();
     for route in routed.iter().filter(|route| route.starts_with("/api/")) {
         let listed: BTreeSet<&str> = ROUTES.iter().filter(|row| row.1 == route).map(|row| row.0).collect();
         let refused = host.call("TRACE", &route.replace("{id}", "1")).new_key().await;
@@ -230,6 +232,8 @@ async fn the_table_and_the_manual_list_every_route() {
             "{route}"
         );
         for method in listed {
+            let is_described = described[route][method.to_lowercase()].is_object();
+            assert!(is_described || route == "/api/openapi.json", "{method} {route} is not described");
             let line = format!("`{method} {route}");
             assert!(manual.replace("{key}", "{id}").contains(&line), "docs/api.md lacks {line}`");
         }

@@ -18,6 +18,7 @@ mod layers;
 mod ledger;
 mod limits;
 mod names;
+mod openapi;
 mod outages;
 mod profile;
 mod progress;

@@ -29,6 +29,7 @@ pub const MAX_PUZZLES: usize = 20;
 
 /// What a host decides about a round.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundPlan {
     /// Up to 80 characters.
     pub title: String,
@@ -54,6 +55,7 @@ pub struct RoundPlan {
 
 /// One puzzle of a [`RoundPlan`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PlannedPuzzle {
     /// Its rules.
     pub kind: Kind,
@@ -63,6 +65,7 @@ pub struct PlannedPuzzle {
 
 /// The answer to [`create`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct CreatedRound {
     /// The new round's id.
     pub id: RoundId,
@@ -70,6 +73,7 @@ pub struct CreatedRound {
 
 /// A later end for an open round.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct LaterEnd {
     /// RFC 3339, or without an offset the league's own time.
     pub ends_at: String,
@@ -77,6 +81,7 @@ pub struct LaterEnd {
 
 /// Takes a player out of an open round's standings, or puts them back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Strike {
     /// Who.
     pub player: UserId,
@@ -86,6 +91,7 @@ pub struct Strike {
 
 /// A round's players against its puzzles.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundReport {
     /// The round.
     pub round: RoundSummary,
@@ -107,6 +113,7 @@ pub struct RoundReport {
 
 /// One player of a [`RoundReport`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PlayerReport {
     /// Their id.
     pub id: UserId,
@@ -128,6 +135,7 @@ pub struct PlayerReport {
 
 /// One player's work on one puzzle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct WorkReport {
     /// How far they are.
     pub stage: WorkStage,
@@ -147,6 +155,7 @@ pub struct WorkReport {
 
 /// How much help one technique took.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct TechniqueNeed {
     /// The kind of puzzle.
     pub kind: Kind,

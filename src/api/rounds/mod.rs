@@ -17,6 +17,7 @@ pub const ROUND: &str = "/api/rounds/{id}";
 
 /// Where a round stands in time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RoundState {
     /// It has yet to start, and its puzzles cannot be read.
@@ -29,6 +30,7 @@ pub enum RoundState {
 
 /// Some rounds: the open ones, then those to come, then the closed ones from the latest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundList {
     /// Up to a hundred.
     pub rounds: Vec<RoundSummary>,
@@ -38,6 +40,7 @@ pub struct RoundList {
 
 /// One round of a [`RoundList`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundSummary {
     /// Its id.
     pub id: RoundId,
@@ -55,6 +58,7 @@ pub struct RoundSummary {
 
 /// A round as one player sees it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundDetail {
     /// Its id.
     pub id: RoundId,
@@ -88,6 +92,7 @@ pub struct RoundDetail {
 
 /// One puzzle of a round, and how far the caller is with it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundPuzzle {
     /// Its id, for the routes under `/api/puzzles/`.
     pub id: PuzzleId,
@@ -103,6 +108,7 @@ pub struct RoundPuzzle {
 
 /// How far a player is with one puzzle of a round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum WorkStage {
     /// They have not been sent its grid.
@@ -117,6 +123,7 @@ pub enum WorkStage {
 
 /// One row of a round's standings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Placing {
     /// From 1. Players with the same points and seconds share a rank.
     pub rank: u64,

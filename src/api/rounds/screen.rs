@@ -13,6 +13,7 @@ pub const SCREEN: &str = "/api/rounds/{id}/screen";
 
 /// Everything on the screen.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundScreen {
     /// The round.
     pub round: RoundSummary,
@@ -28,6 +29,7 @@ pub struct RoundScreen {
 
 /// The way into the league, and on to the round.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundInvitation {
     /// The league's address, to be typed.
     pub address: String,
@@ -41,6 +43,7 @@ pub struct RoundInvitation {
 
 /// One player on the screen.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ScreenRow {
     /// Absent until they have solved a puzzle.
     pub rank: Option<u64>,

@@ -5,6 +5,7 @@ mod cli;
 mod features;
 mod listener;
 mod logout;
+mod openapi;
 mod pages;
 mod routes;
 mod serve;

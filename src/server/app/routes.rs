@@ -8,17 +8,17 @@ use axum::routing::{any, get};
 
 use super::features::FEATURES;
 use super::logout::finish_logout;
-use super::{assets, pages};
+use super::{assets, openapi, pages};
 use crate::api::events::EVENTS;
 use crate::api::{self, ErrorCode};
 use crate::dedup::Refusal;
-use crate::protocol::InvalidKey;
+use crate::protocol::{InvalidKey, RequestRecord};
 use crate::server::league::League;
 use crate::server::store::{AppError, AppResult, inspect};
-use crate::server::web::limits::Cost;
+use crate::server::web::describe::Success;
 use crate::server::web::sessions::{Caller, charge_storage, require_caller};
 use crate::server::web::state::App;
-use crate::server::web::{Access, Route, download, events, guards};
+use crate::server::web::{Access, Route, Routes, download, events, guards};
 
 pub(super) fn router(app: &App) -> anyhow::Result<Router> {
     let (api, links) = mount_features(app);
@@ -33,10 +33,17 @@ pub(super) fn router(app: &App) -> anyhow::Result<Router> {
 
 /// Returns the API, and the routes that go with the pages.
 fn mount_features(app: &App) -> (Router, Router) {
-    let (mut api, mut links) = (Router::new(), Router::new());
     let dedup = app.dedup.layer(|parts| parts.extensions.get().map(Caller::dedup_scope)).render(refuse);
-    for route in FEATURES.iter().flat_map(|feature| (feature.routes)().0) {
-        let Route { path, access, cost, keeps, mut handler } = route;
+    let Routes(mut routes) = Routes::default()
+        .read_from(api::REQUEST, dedup.look_up())
+        .answering(Success::json::<RequestRecord>())
+        .read(EVENTS, events::stream)
+        .answering(Success::Other("text/event-stream"));
+    routes.extend(FEATURES.iter().flat_map(|feature| (feature.routes)().0));
+
+    let mut api = Router::new().route(api::OPENAPI, openapi::serve(&routes));
+    let mut links = Router::new();
+    for Route { path, access, cost, keeps, mut handler, .. } in routes {
         if keeps > 0 {
             handler = handler.route_layer(from_fn_with_state((app.clone(), keeps), charge_storage));
         }
@@ -54,10 +61,7 @@ fn mount_features(app: &App) -> (Router, Router) {
             Access::Link => links = links.route(path, handler),
         }
     }
-    let signed_in = from_fn_with_state((app.clone(), Cost::READ), require_caller);
     let api = api
-        .route(api::REQUEST, dedup.look_up().route_layer(signed_in.clone()))
-        .route(EVENTS, get(events::stream).route_layer(signed_in))
         .method_not_allowed_fallback(async || AppError::from(ErrorCode::MethodNotAllowed))
         .route("/api/{*unknown}", any(async || AppError::from(ErrorCode::NotFound)));
     let links = links.route_layer(from_fn(download::state_length_for_proxies));

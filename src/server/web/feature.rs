@@ -4,6 +4,7 @@ use axum::handler::Handler;
 use axum::routing::{self, MethodFilter, MethodRouter};
 use http::Method;
 
+use super::describe::{ApiHandler, Signature, Success};
 use super::limits::Cost;
 use super::state::App;
 use crate::dedup::Policy;
@@ -45,11 +46,13 @@ pub(crate) enum Access {
 }
 
 pub(crate) struct Route {
+    pub method: Method,
     pub path: &'static str,
     pub access: Access,
     pub cost: Cost,
     /// About how many bytes each run of the handler leaves in Redis for good.
     pub keeps: u32,
+    pub signature: Signature,
     pub handler: MethodRouter<App>,
 }
 
@@ -59,7 +62,7 @@ pub(crate) struct Routes(pub Vec<Route>);
 
 impl Routes {
     /// A `GET` for a signed-in player.
-    pub fn read<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+    pub fn read<T: 'static>(self, path: &'static str, handler: impl ApiHandler<T>) -> Self {
         self.add(Method::GET, path, handler, Access::SignedIn)
     }
 
@@ -68,7 +71,7 @@ impl Routes {
         self,
         method: Method,
         path: &'static str,
-        handler: impl Handler<T, App>,
+        handler: impl ApiHandler<T>,
         policy: Policy,
     ) -> Self {
         self.add(method, path, handler, Access::Deduplicated(policy))
@@ -79,24 +82,37 @@ impl Routes {
         self,
         method: Method,
         path: &'static str,
-        handler: impl Handler<T, App>,
+        handler: impl ApiHandler<T>,
     ) -> Self {
         self.add(method, path, handler, Access::SignedIn)
     }
 
     /// A `POST` that needs no access token.
-    pub fn public<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+    pub fn public<T: 'static>(self, path: &'static str, handler: impl ApiHandler<T>) -> Self {
         self.add(Method::POST, path, handler, Access::Public)
     }
 
     /// A `GET` that needs no access token.
-    pub fn public_read<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
+    pub fn public_read<T: 'static>(self, path: &'static str, handler: impl ApiHandler<T>) -> Self {
         self.add(Method::GET, path, handler, Access::Public)
     }
 
     /// A `GET` that a browser follows as it would a link to a page, such as a download.
     pub fn link<T: 'static>(self, path: &'static str, handler: impl Handler<T, App>) -> Self {
-        self.add(Method::GET, path, handler, Access::Link)
+        self.mount(Method::GET, path, routing::get(handler), Access::Link, Signature::default())
+    }
+
+    /// A `GET` for a signed-in player, which a library answers.
+    pub fn read_from(self, path: &'static str, handler: MethodRouter<App>) -> Self {
+        self.mount(Method::GET, path, handler, Access::SignedIn, Signature::default())
+    }
+
+    /// Names what the last route answers, where the type of its handler does not.
+    pub fn answering(mut self, success: Success) -> Self {
+        if let Some(route) = self.0.last_mut() {
+            route.signature.success = success;
+        }
+        self
     }
 
     /// Gives the last route another cost than that of a plain read or write.
@@ -116,16 +132,27 @@ impl Routes {
         self
     }
 
-    fn add<T: 'static>(
-        mut self,
+    fn add<T: 'static, H: ApiHandler<T>>(
+        self,
         method: Method,
         path: &'static str,
-        handler: impl Handler<T, App>,
+        handler: H,
         access: Access,
     ) -> Self {
         let filter = MethodFilter::try_from(method.clone()).expect("routes use only the standard methods");
+        self.mount(method, path, routing::on(filter, handler), access, H::signature())
+    }
+
+    fn mount(
+        mut self,
+        method: Method,
+        path: &'static str,
+        handler: MethodRouter<App>,
+        access: Access,
+        signature: Signature,
+    ) -> Self {
         let cost = if method.is_safe() { Cost::READ } else { Cost::WRITE };
-        self.0.push(Route { path, access, cost, keeps: 0, handler: routing::on(filter, handler) });
+        self.0.push(Route { method, path, access, cost, keeps: 0, signature, handler });
         self
     }
 }

@@ -3,6 +3,7 @@
 
 pub(crate) mod address;
 pub(crate) mod cookies;
+pub(crate) mod describe;
 pub(crate) mod download;
 pub(crate) mod error;
 pub(crate) mod events;

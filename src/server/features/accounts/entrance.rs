@@ -13,6 +13,7 @@ use crate::api::auth::SignedIn;
 use crate::server::league::League;
 use crate::server::league::players::Player;
 use crate::server::store::{AppError, AppResult};
+use crate::server::web::describe::{Describe, Signature};
 use crate::server::web::extract::{Json, is_form, parse_json};
 use crate::server::web::onward::Onward;
 use crate::server::web::sessions;
@@ -67,6 +68,12 @@ impl<T: DeserializeOwned> FromRequest<App> for Entrance<T> {
         let fields = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
         let form = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
         Ok(Self { fields, origin, form: Some(form), onward })
+    }
+}
+
+impl<T: schemars::JsonSchema> Describe for Entrance<T> {
+    fn as_input(signature: &mut Signature) {
+        Json::<T>::as_input(signature);
     }
 }
 

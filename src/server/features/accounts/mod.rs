@@ -13,6 +13,7 @@ use http::Method;
 
 use crate::api::auth;
 use crate::server::store::{Key, keys};
+use crate::server::web::describe::Success;
 use crate::server::web::{Feature, Routes};
 
 pub(crate) use self::sign_in::Register;
@@ -35,11 +36,15 @@ keys! {
 fn routes() -> Routes {
     Routes::default()
         .public(auth::REGISTER, sign_in::register)
+        .answering(Success::json::<auth::SignedIn>())
         .public(auth::LOGIN, sign_in::login)
+        .answering(Success::json::<auth::SignedIn>())
         .public(auth::RESET_PASSWORD, reset::use_link)
+        .answering(Success::json::<auth::SignedIn>())
         .public_read(auth::RESET_PASSWORD, reset::describe_link)
         .public_read(auth::ENDING, session::ending)
         .public(auth::REFRESH, session::refresh)
+        .answering(Success::json::<auth::Refreshed>())
         .public(auth::LOGOUT, session::logout)
         .read(auth::SESSION, session::describe)
         .unrecorded(Method::POST, auth::CHANGE_PASSWORD, reset::change_password)

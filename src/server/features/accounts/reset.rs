@@ -65,7 +65,7 @@ async fn find_link(store: &Store, token: &str) -> AppResult<(Player, u64)> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct LinkQuery {
     #[serde(default)]
     token: String,

@@ -21,6 +21,7 @@ use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::Peer;
 use crate::server::web::cookies::{Cookie, SetCookies};
+use crate::server::web::describe::Describe;
 use crate::server::web::state::App;
 
 const WINDOW_SECS: u64 = 600;
@@ -36,6 +37,8 @@ pub(super) struct Origin {
     /// Is the same for a request and its repeats: the digest of its key, or else of the sign-in page's cookie.
     pub attempt: Option<String>,
 }
+
+impl Describe for Origin {}
 
 impl FromRequestParts<App> for Origin {
     type Rejection = AppError;

@@ -65,8 +65,9 @@ async fn finishers(store: &Store, date: Date) -> AppResult<(Vec<String>, u64)> {
     Ok((named.map(|player| player.display_name).collect(), more as u64))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 struct ArchivePage {
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
     from: Option<Date>,
 }
 

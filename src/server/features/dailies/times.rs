@@ -20,7 +20,7 @@ const TOP: usize = 50;
 /// How many of the quickest are read to fill the top, since some may not be ranked.
 const QUICKEST_READ: usize = 100;
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Among {
     #[default]
@@ -28,7 +28,7 @@ enum Among {
     Friends,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Selection {
     #[serde(default)]
     among: Among,

@@ -55,7 +55,7 @@ struct AddToCounter<'a> {
 }
 script!(AddToCounter<'_> => u64, "increment.lua", [KEYS]);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 struct CounterQuery {
     tag: Option<String>,
 }

@@ -38,9 +38,10 @@ fn routes() -> Routes {
 
 /// A [`Gift`](crate::api::gifts::Gift) with any number as its amount, so that 1.5 breaks a rule
 /// rather than the parser.
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 struct Offer {
     to: String,
+    #[schemars(with = "u64")]
     amount: serde_json::Number,
 }
 

@@ -17,7 +17,7 @@ const SUGGESTED: usize = 8;
 /// A player can match with several words, and some of those found are friends, banned or the caller.
 const MATCHES_READ: isize = 40;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub(super) struct Lookup {
     /// A name, taken as a gift's `to` is.

@@ -24,10 +24,12 @@ fn routes() -> Routes {
     Routes::default().read(HISTORY, page).costing(Cost::HEAVY)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 struct Selection {
     kind: Option<EntryKind>,
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
     from: Option<Date>,
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
     to: Option<Date>,
     cursor: Option<String>,
     limit: Option<usize>,

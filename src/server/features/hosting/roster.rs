@@ -22,7 +22,7 @@ const BATCH: usize = 500;
 /// As a count or a last position, Redis takes this for no limit.
 const ALL: isize = -1;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub(super) struct Selection {
     search: String,

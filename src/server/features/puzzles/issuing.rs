@@ -30,7 +30,7 @@ struct Issue<'a> {
 script!(Issue<'_> => PuzzleId, "issue.lua", [KEYS]);
 
 /// An absent part means an easy Binary, the gentlest start.
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Choice {
     kind: Option<Kind>,
     difficulty: Option<Difficulty>,
@@ -42,7 +42,7 @@ impl Choice {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub(super) struct Showing {
     /// Whether one of today's dailies stays covered until the player starts it, by asking without this.

@@ -15,6 +15,7 @@ use crate::puzzle::{Generated, Hint, Picture, Puzzle, Technique};
 use crate::server::league::rounds::{self, RoundSeat};
 use crate::server::league::{players, rewards};
 use crate::server::store::{AppError, AppResult, Lua, Store, script};
+use crate::server::web::describe::Describe;
 use crate::server::web::extract::Path;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
@@ -209,6 +210,8 @@ impl Play {
         })
     }
 }
+
+impl Describe for Play {}
 
 impl FromRequestParts<App> for Play {
     type Rejection = AppError;

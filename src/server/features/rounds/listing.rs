@@ -21,7 +21,7 @@ const PAGE_SIZE: usize = 100;
 /// How long before its start, and after its end, a round counts as current.
 const CURRENT_MARGIN: SignedDuration = SignedDuration::from_hours(24);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct ListQuery {
     #[serde(default)]
     current: bool,

@@ -24,7 +24,7 @@ const LARGE_ROUND: u64 = 50;
 const INTERVAL_MS_PER_PLAYER: u64 = 10;
 const SHORTEST_INTERVAL_MS: u64 = 2000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Places {
     top: Option<u32>,
 }

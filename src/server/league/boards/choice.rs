@@ -12,7 +12,7 @@ use crate::server::league::keys::FINAL_BOARD;
 use crate::server::store::{AppResult, Store};
 
 /// The query of a leaderboard, or of its export.
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(crate) struct BoardChoice {
     #[serde(default)]
     pub board: Board,

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::sse::{Event, KeepAlive};
-use axum::response::{IntoResponse, Sse};
+use axum::response::{IntoResponse, Response, Sse};
 use futures_util::{Stream, StreamExt, stream};
 use serde::Deserialize;
 use strum::VariantArray;
@@ -33,7 +33,7 @@ const MERGE_INTERVAL: Duration = Duration::from_millis(750);
 /// How long a request waits for an instance that has yet to subscribe.
 const SUBSCRIBE_TIMEOUT: Duration = Duration::from_secs(2);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(crate) struct Start {
     since: Option<i64>,
 }
@@ -42,7 +42,7 @@ pub(crate) async fn stream(
     State(app): State<App>,
     caller: Caller,
     Query(start): Query<Start>,
-) -> AppResult<impl IntoResponse> {
+) -> AppResult<Response> {
     let mut subscription = app.events.subscription();
     if timeout(SUBSCRIBE_TIMEOUT, subscription.wait_for(|&is_up| is_up)).await.is_err() {
         return Err(ErrorCode::Unavailable.into());
@@ -67,7 +67,7 @@ pub(crate) async fn stream(
     let heartbeat = KeepAlive::new()
         .interval(HEARTBEAT_INTERVAL)
         .event(Event::default().event(HEARTBEAT).data(HEARTBEAT));
-    Ok(([("x-accel-buffering", "no")], Sse::new(body).keep_alive(heartbeat)))
+    Ok(([("x-accel-buffering", "no")], Sse::new(body).keep_alive(heartbeat)).into_response())
 }
 
 /// Returns once the caller's session is over, or Redis cannot say that it is not.
