@@ -1,31 +1,42 @@
 // The README's tour, step for step.
 
 import { readFile } from "node:fs/promises";
-import { expect, hydrated, newName, PASSWORD, test, visit } from "../support";
+import { expect, hydrated, ownServerTest as test, PASSWORD, submit, visit } from "../support";
 import { expectCounted, labels } from "../support/flow";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
-test("the three-minute tour", { tag: "@phone" }, async ({ page }) => {
+test("the three-minute tour", { tag: "@phone" }, async ({ page, server, context }) => {
   const open = (name: string) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
 
-  await test.step("1. Register", async () => {
-    await visit(page, "/");
-    await page.getByTestId("auth-name").fill(newName());
-    await page.getByTestId("auth-password").fill(PASSWORD);
-    await page.getByTestId("auth-register").click();
-    await page.waitForURL("/play");
+  await test.step("1. Register, and become the host", async () => {
+    await visit(page, /\/host\?token=\S+/.exec(server.output)![0]);
+    await submit(page, { "auth-name": "Host", "auth-password": PASSWORD }, "auth-register");
+    await page.getByRole("button", { name: "Become the host" }).click();
+    await page.waitForURL("/host");
     await hydrated(page);
   });
 
-  await test.step("2. Solve an easy Binary puzzle", async () => {
-    await page.getByTestId("play-binary-easy").click();
+  const screen = await test.step("2. Start a round, and open its screen", async () => {
+    await page.getByRole("link", { name: "Rounds" }).click();
+    await page.getByRole("button", { name: "Start now" }).click();
+    const [opened] = await Promise.all([context.waitForEvent("page"), page.getByTestId("round-open-screen").click()]);
+    await expect(opened.getByTestId("screen-qr-code")).toBeVisible();
+    return opened;
+  });
+
+  await test.step("3. Solve the round's easy Binary", async () => {
+    await open("Play");
+    await page.getByTestId("round-link").click();
+    await page.getByRole("link", { name: "Easy Binary" }).click();
     await page.getByRole("grid").waitFor();
     const puzzle = (await (await page.request.get(`/api${new URL(page.url()).pathname}`)).json()) as Puzzle;
     await fillGrid(page, puzzle, solve(puzzle));
     await page.getByTestId("puzzle-submit").click();
+    await expect(screen.getByTestId("screen-row")).toHaveText([/^1Host10/]);
+    await screen.close();
   });
 
-  await test.step("3. Claim the points, and see how they were paid", async () => {
+  await test.step("4. Claim the points, and see how they were paid", async () => {
     await page.getByRole("button", { name: "Claim 10 points" }).click();
     await expect(page.getByTestId("balance")).toHaveText("10");
     await page.getByRole("link", { name: "See how it was paid" }).click();
@@ -33,20 +44,20 @@ test("the three-minute tour", { tag: "@phone" }, async ({ page }) => {
     await expect(page.getByTestId("flow-ttl")).toBeVisible();
   });
 
-  await test.step("4. Export the history", async () => {
+  await test.step("5. Export the history", async () => {
     await open("History");
     const [download] = await Promise.all([page.waitForEvent("download"), page.getByTestId("history-export").click()]);
     const rows = (await readFile(await download.path(), "utf8")).trim().split("\r\n");
     expect(rows).toEqual([expect.any(String), expect.stringContaining("Easy Binary")]);
   });
 
-  await test.step("5. Send twenty at once", async () => {
+  await test.step("6. Send twenty at once", async () => {
     await open("Flow");
     await page.getByRole("button", { name: "Send twenty at once" }).click();
     await expectCounted(page, 0, 1);
   });
 
-  await test.step("6. See the countdown, and stay", async () => {
+  await test.step("7. See the countdown, and stay", async () => {
     await page.getByRole("button", { name: "Show the expiry warning now" }).click();
     await expect(page.getByTestId("session-countdown")).toHaveText(/1:5\d/);
     await page.getByRole("button", { name: "Stay signed in" }).click();
