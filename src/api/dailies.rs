@@ -39,7 +39,7 @@ pub struct Today {
 pub struct Times {
     /// Such as "Daily Sudoku, 2 January 2027".
     pub title: String,
-    /// The quickest fifty, followed by the player's own row if it is not among them.
+    /// Everyone ranked fiftieth or better, and the player's own row with its neighbours.
     pub rows: Vec<TimeRow>,
     /// How many have a time.
     pub total: u64,
@@ -61,6 +61,8 @@ pub struct TimeRow {
     pub seconds: u32,
     /// The hints that they took.
     pub hints: u32,
+    /// Whether no person could have made this time. Only a host is told.
+    pub too_fast: bool,
     /// Whether this is the caller.
     pub you: bool,
 }

@@ -73,6 +73,8 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("POST", "/api/host/purchases/{id}/hand-over", Hosts),
     ("POST", "/api/host/purchases/{id}/refund", Hosts),
     ("GET", "/shop", Players(200)),
+    ("GET", "/dailies", Players(200)),
+    ("GET", "/dailies/{id}", Players(404)),
     ("GET", "/host/shop", Players(403)),
     ("GET", "/host/seasons", Players(403)),
     ("GET", "/api/friends", Players(200)),

@@ -43,6 +43,7 @@ async fn a_daily_is_covered_until_it_is_started_and_its_table_holds_through_a_re
     let table = times(&ada, "all").await;
     assert_eq!(column(&table["rows"], "name"), json!(["Ada", "Bob"]));
     assert!((100..140).contains(&table["rows"][0]["seconds"].as_u64().unwrap()));
+    assert_eq!(column(&times(&host, "all").await["rows"], "too_fast"), json!([false, false]));
     assert!(text(&table["result"]).starts_with("SolveOnce · Daily Binary, 7 January 2030 · "));
     assert_eq!(column(&times(&ada, "friends").await["rows"], "name"), json!(["Ada"]));
     assert_eq!(ada.read("/api/dailies").await["finishers"].as_array().unwrap().len(), 3);
@@ -81,6 +82,9 @@ async fn practice_pays_up_to_the_cap_even_when_solved_at_once_and_todays_daily_p
     }
     assert_eq!((ada.balance().await, &ada.next_puzzle().await["points"]), (15, &json!(0)));
     assert_eq!(ada.solve(&ada.read("/api/puzzles/daily").await).await["points"], 10);
+    for (reader, is_told) in [(&host, true), (&ada, false)] {
+        assert_eq!(times(reader, "all").await["rows"][0]["too_fast"], is_told);
+    }
     assert_eq!(ada.read("/api/dailies/daily-sudoku-2029-12-31/times").await["total"], 0);
 
     app.set_clock("2030-01-08T00:00:00Z").await;

@@ -12,6 +12,9 @@ async fn assert_it_is_the_league_of_format_1(app: &TestApp) {
     app.visitor().log_in("Cy", PASSWORD).await.refused(403, "banned");
     assert_eq!((bob.name.as_str(), &ada.read("/api/me").await["display_name"]), ("Bob", &json!("Ada L.")));
 
+    assert!(ada.read("/api/dailies").await["practice_left"].is_null());
+    assert_eq!(column(&ada.read("/api/me/times").await["rows"], "kind")[0], "binary");
+
     let league = host.read("/api/host/league").await;
     assert_eq!(
         league["settings"],

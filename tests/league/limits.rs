@@ -98,6 +98,31 @@ async fn what_one_player_can_store_at_once_is_about_a_megabyte() {
 }
 
 #[tokio::test]
+async fn puzzles_that_are_skipped_and_played_on_count_towards_what_a_player_can_store() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let puzzle = ada.next_puzzle().await;
+    let path = format!("/api/puzzles/{}", text(&puzzle["id"]));
+    let patiently = async |call: Call| loop {
+        let reply = call.clone().await;
+        if reply.json()["code"] != "rate_limited" {
+            break reply;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    };
+
+    for version in 1..300 {
+        patiently(ada.call("POST", &format!("{path}/skip")).new_key()).await.ok();
+        let grid = json!({ "grid": puzzle["givens"], "version": version * 10 });
+        let reply = patiently(ada.put(&format!("{path}/progress"), grid)).await;
+        if reply.status != 200 {
+            return reply.refused(429, "daily_limit");
+        }
+    }
+    panic!("no limit was met");
+}
+
+#[tokio::test]
 async fn unfinished_uploads_are_turned_away_and_hold_nobody_up() {
     let app = TestApp::start().await;
     let head = "POST /api/auth/login HTTP/1.1\r\nhost: league\r\nexpect: 100-continue\r\ncontent-length: 1048576\r\n\r\n";
@@ -126,7 +151,8 @@ async fn a_solved_puzzle_takes_at_most_600_bytes() {
     // Redis then stores a few hundred puzzles as it would store thousands.
     let config = "hash-max-listpack-entries 0\nzset-max-listpack-entries 0";
     let app = TestApp::with().redis_config(config).env("LIMIT_FACTOR", "100").start().await;
-    let ada = app.player("Ada").await;
+    let (host, ada) = tokio::join!(app.host(), app.player("Ada"));
+    host.put("/api/host/scoring", json!({})).await.ok();
     let solve = async |count: u64| {
         for _ in 0..count {
             let puzzle = ada.read("/api/puzzles/next?kind=sudoku").await;

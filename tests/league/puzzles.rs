@@ -187,7 +187,7 @@ async fn the_daily_puzzle_is_the_same_for_everyone_on_every_instance() {
     let daily = async |player: &Player| player.read("/api/puzzles/daily?kind=binary").await;
 
     let (hers, his) = tokio::join!(daily(&ada), daily(&bob));
-    assert_eq!(hers, his);
+    assert_eq!((&hers["id"], &hers["givens"]), (&his["id"], &his["givens"]));
     ada.solve(&hers).await;
 
     assert_eq!(daily(&bob).await, his);

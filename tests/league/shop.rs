@@ -70,6 +70,21 @@ async fn a_purchase_is_handed_over_or_refunded_once_and_all_of_it_is_restored() 
     copy.run(&["check"]).await.ok();
     copy.query::<()>(&["DEL", &format!("solveonce:sales:refunded:{prize}")]).await;
     assert!(copy.run(&["check"]).await.stderr.contains("sales:refunded"));
+
+    let (refunded_sequence, _) = text(&bought[0]["id"]).split_once('-').unwrap();
+    app.query::<()>(&["HSET", "solveonce:handed-over", refunded_sequence, "1"]).await;
+    app.query::<()>(&[
+        "HSET",
+        "solveonce:prizes",
+        &prize,
+        r#"{"name":"Pen","price":3,"total":1,"version":0}"#,
+    ])
+    .await;
+    let problems = app.run(&["check"]).await.stderr;
+    assert!(
+        problems.contains("both handed over and refunded") && problems.contains("than there were"),
+        "{problems}"
+    );
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::{features, serve, telemetry};
 use crate::server::features::accounts::reset;
-use crate::server::features::hosting;
+use crate::server::features::{hosting, shop};
 use crate::server::league::check::check;
 use crate::server::league::opening;
 use crate::server::league::players::{self, Player};
@@ -117,7 +117,8 @@ impl Command {
                 Ok(format!("{} can set a new password here, once, within a day:\n{link}", player.name))
             }
             Self::Check => {
-                let report = check(store, &schema).await?;
+                let mut report = check(store, &schema).await?;
+                report.problems.extend(shop::audit(store).await?);
                 if !report.problems.is_empty() {
                     bail!("the records and their indexes disagree:\n{}", report.problems.join("\n"));
                 }

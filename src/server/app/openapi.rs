@@ -8,8 +8,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use crate::api::ApiError;
-use crate::dedup::Policy;
+use crate::api::{ApiError, auth};
 use crate::protocol::IdempotencyKey;
 use crate::server::web::describe::Success;
 use crate::server::web::state::App;
@@ -58,16 +57,22 @@ fn operation(route: &Route, schemas: &mut SchemaGenerator) -> Value {
         parameters.extend(query_parameters(query(schemas).as_value()));
     }
     if let Some(body) = signature.body {
-        operation["requestBody"] = json!({ "required": true, "content": json_content(body(schemas)) });
+        let schema = body(schemas);
+        let required = has_required_fields(&schema, schemas);
+        operation["requestBody"] = json!({ "required": required, "content": json_content(schema) });
     }
     if signature.is_for_hosts {
         notes.push("For hosts only.".to_owned());
+    }
+    // It has no dedup record, but the key lets a player whose answer was lost send it again.
+    if *path == auth::REGISTER {
+        parameters.push(key_parameter(false));
     }
     match access {
         Access::Public => operation["security"] = json!([]),
         Access::Deduplicated(policy) => {
             let seconds = policy.window().as_secs();
-            parameters.push(key_parameter(policy));
+            parameters.push(key_parameter(policy.requires_key()));
             notes.push(format!("A duplicate gets the first response for {seconds} seconds."));
             operation["x-dedup-window-seconds"] = seconds.into();
         }
@@ -102,11 +107,18 @@ fn query_parameters(query: &Value) -> impl Iterator<Item = Value> {
     })
 }
 
-fn key_parameter(policy: &Policy) -> Value {
+/// An absent body is read as `{}`, so only such a body has to be sent.
+fn has_required_fields(reference: &schemars::Schema, schemas: &SchemaGenerator) -> bool {
+    let name = reference.get("$ref").and_then(Value::as_str).and_then(|path| path.rsplit('/').next());
+    name.and_then(|name| schemas.definitions().get(name))
+        .is_none_or(|schema| schema.get("required").is_some())
+}
+
+fn key_parameter(is_required: bool) -> Value {
     json!({
         "name": "Idempotency-Key",
         "in": "header",
-        "required": policy.requires_key(),
+        "required": is_required,
         "description": "A UUID or {operation}_{timestamp}_{randomId}. Send the same one with every try of one action.",
         "schema": { "type": "string", "maxLength": IdempotencyKey::MAX_LEN, "pattern": KEY_PATTERN },
     })

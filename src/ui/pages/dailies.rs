@@ -94,11 +94,12 @@ fn table(Times { rows, total, .. }: Times) -> AnyView {
         return view! { <Empty icon=icon::CLOCK title="No times yet" advice /> }.into_any();
     }
     let left_out = (total > rows.len() as u64).then(|| format!("{} of {total} times", rows.len()));
-    let row = |TimeRow { rank, name, display_name, seconds, hints, you }| {
+    let row = |TimeRow { rank, name, display_name, seconds, hints, too_fast, you }| {
+        let flag = too_fast.then(|| view! { <span class="badge error">"Too fast for a person"</span> });
         view! {
             <tr data-testid=testid::DAILY_TIME aria-current=you.then_some("true")>
                 <td class="number"><span class="rank" data-podium={rank <= 3}>{rank}</span></td>
-                <td><div class="player-line"><PlayerName name display_name /></div></td>
+                <td><div class="player-line"><PlayerName name display_name /></div>{flag}</td>
                 <td class="number"><strong>{format::clock(seconds.into())}</strong></td>
                 <td class="number muted">{hints}</td>
             </tr>

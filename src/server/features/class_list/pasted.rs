@@ -17,8 +17,11 @@ const WHOLE_NAME: [&str; 12] = [
     "players",
     "employee",
 ];
-const FIRST_NAME: [&str; 6] = ["first", "first name", "firstname", "first names", "forename", "given name"];
+const FIRST_NAME: [&str; 6] =
+    ["first", "first name", "firstname", "forename", "given name", "preferred name"];
 const LAST_NAME: [&str; 5] = ["last", "last name", "lastname", "surname", "family name"];
+/// Words that a school's system puts before a heading.
+const QUALIFIERS: [&str; 4] = ["legal ", "preferred ", "pupil ", "student "];
 /// How far down a row of headings may stand, under a title.
 const HEADINGS_WITHIN: usize = 4;
 
@@ -34,7 +37,9 @@ pub(super) fn names_in(text: &str) -> Vec<String> {
             rows[at + 1..].iter().map(name).collect()
         }
         // One line with many cells is a list in a sentence: "Ada, Bo, Cy".
-        (None, [line]) if line.len() > 2 => line.iter().map(|cell| join([cell])).collect(),
+        (None, [line]) if line.len() > 2 && !text.contains('\t') => {
+            line.iter().map(|cell| join([cell])).collect()
+        }
         (None, _) => {
             rows.iter().map(|row| join(row.iter().filter(|cell| could_be_a_name(cell)).take(2))).collect()
         }
@@ -58,12 +63,20 @@ fn rows_in(text: &str) -> Vec<Row> {
 
 /// If `row` is one of headings, the columns that make up a name, in the order in which it is said.
 fn name_columns(row: &Row) -> Option<Vec<usize>> {
-    let column = |headings: &[&str]| {
-        row.iter().position(|cell| headings.contains(&searchable(cell).trim_end_matches(':')))
-    };
-    let first = column(&FIRST_NAME).or(column(&WHOLE_NAME));
-    let columns: Vec<usize> = first.into_iter().chain(column(&LAST_NAME)).collect();
+    let column = |headings: &[&str]| row.iter().position(|cell| is_heading(cell, headings));
+    let last = column(&LAST_NAME);
+    // Surnames alone would make one pupil of two siblings, so any other column of names goes before them.
+    let other_names = || (0..row.len()).find(|&at| Some(at) != last && searchable(&row[at]).contains("name"));
+    let first = column(&FIRST_NAME).or(column(&WHOLE_NAME)).or_else(|| last.and_then(|_| other_names()));
+    let columns: Vec<usize> = first.into_iter().chain(last).collect();
     (!columns.is_empty()).then_some(columns)
+}
+
+fn is_heading(cell: &str, headings: &[&str]) -> bool {
+    let cell = searchable(cell);
+    let cell = cell.trim_end_matches(':');
+    let plain = QUALIFIERS.iter().find_map(|word| cell.strip_prefix(word)).unwrap_or(cell);
+    [cell, plain, plain.trim_end_matches('s')].iter().any(|spelling| headings.contains(spelling))
 }
 
 /// A row's number, a class such as "7B", a date or an email address is no part of a name.
@@ -103,6 +116,9 @@ mod tests {
             "1\tAda\tLovelace\t7B\tada@example.org\n2\tZoë\tO'Brien\t7B\t",
             "Class 7B\n\nNo.\tSurname\tFirst name\tHouse\n1\tLovelace\tAda\tRed\n2\tO'Brien\tZoë\tBlue",
             "\"Last name\";\"First name\"\n\"Lovelace\";\"Ada\"\n\"O'Brien\";\"Zoë\"",
+            "Surname\tForenames\nLovelace\tAda\nO'Brien\tZoë",
+            "Legal Forename\tLegal Surname\nAda\tLovelace\nZoë\tO'Brien",
+            "Surname\tChristian name\nLovelace\tAda\nO'Brien\tZoë",
             "first_name,last_name,email\nAda,Lovelace,ada@example.org\nZoë,O'Brien,",
         ] {
             assert_eq!(names_in(text), ["Ada Lovelace", "Zoë O'Brien"], "{text:?}");
@@ -112,6 +128,7 @@ mod tests {
     #[test]
     fn a_list_in_one_line_is_split_and_a_stray_quotation_mark_costs_no_name() {
         assert_eq!(names_in("Ada, Bo, Cy"), ["Ada", "Bo", "Cy"]);
+        assert_eq!(names_in("1\tAda\tLovelace"), ["Ada Lovelace"]);
         assert_eq!(names_in("\"Ada\nBo\nPupil 3"), ["Ada", "Bo", "Pupil 3"]);
     }
 }

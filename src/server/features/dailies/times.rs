@@ -7,8 +7,8 @@ use serde::Deserialize;
 use crate::api::dailies::{TimeRow, Times};
 use crate::api::{ErrorCode, PuzzleId, UserId};
 use crate::server::features::friends;
-use crate::server::features::puzzles::DAILY_TIMES;
 use crate::server::features::puzzles::daily::{self, DailyTime};
+use crate::server::features::puzzles::{DAILY_TIMES, pace};
 use crate::server::league::boards::Ranker;
 use crate::server::league::players;
 use crate::server::store::AppResult;
@@ -16,9 +16,9 @@ use crate::server::web::extract::{Json, Path, Query};
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 
-const TOP: usize = 50;
-/// How many of the quickest are read to fill the top, since some may not be ranked.
-const QUICKEST_READ: usize = 100;
+const TOP: u64 = 50;
+/// How many rows are shown on either side of a player's own.
+const NEIGHBOURS: usize = 2;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -52,26 +52,27 @@ pub(super) async fn table(
         times.retain(|(user, _)| user == caller.id() || friends.contains(user));
     }
 
-    let quickest = times.iter().take(QUICKEST_READ).map(|(user, _)| user.clone());
-    let mut known = players::load_all(&app.store, quickest.collect()).await?;
-    known.push(caller.player.clone());
-    let player = |user: &UserId| known.iter().find(|player| player.id == *user);
-    times.retain(|(user, _)| player(user).is_none_or(|player| player.is_ranked()));
+    let unranked = players::unranked_among(&app.store, times.iter().map(|(user, _)| user)).await?;
+    times.retain(|(user, _)| !unranked.contains(user));
 
-    let (mut ranker, mut rows) = (Ranker::default(), Vec::new());
+    let own_place = times.iter().position(|(user, _)| user == caller.id());
+    let is_near_own = |place: usize| own_place.is_some_and(|own| own.abs_diff(place) <= NEIGHBOURS);
+    let (mut ranker, mut shown) = (Ranker::default(), Vec::new());
     for (place, (user, score)) in times.iter().enumerate() {
-        let (rank, you) = (ranker.rank(*score), user == caller.id());
-        if let Some(player) = player(user).filter(|_| place < TOP || you) {
-            let (DailyTime { seconds, hints }, player) = (DailyTime::from_score(*score), player.clone());
-            rows.push(TimeRow {
-                rank,
-                name: player.name,
-                display_name: player.display_name,
-                seconds,
-                hints,
-                you,
-            });
+        let rank = ranker.rank(*score);
+        if rank <= TOP || is_near_own(place) {
+            shown.push((user.clone(), rank, DailyTime::from_score(*score)));
         }
+    }
+
+    let ids: Vec<UserId> = shown.iter().map(|(user, ..)| user.clone()).collect();
+    let names = players::both_names(&app.store, &ids).await?;
+    // Only a host is told which times no person could make.
+    let made = if caller.player.host { daily::load(&app.store, &id).await? } else { None };
+    let mut rows = Vec::new();
+    for ((user, rank, DailyTime { seconds, hints }), [name, display_name]) in shown.into_iter().zip(names) {
+        let too_fast = made.as_ref().is_some_and(|made| pace::is_too_fast(made, u64::from(seconds) * 1000));
+        rows.push(TimeRow { rank, name, display_name, seconds, hints, too_fast, you: user == *caller.id() });
     }
     let result = own.map(|time| result_line(&caller.league.name, &title, time));
     Ok(Json(Times { title, rows, total: times.len() as u64, result }))

@@ -46,6 +46,12 @@ pub(super) fn difficulty(league: &League, date: Date) -> Difficulty {
     })
 }
 
+/// A daily, if anyone has opened it.
+pub(crate) async fn load(store: &Store, id: &PuzzleId) -> AppResult<Option<Generated>> {
+    let packed: Option<String> = store.query(&Cmd::hget(SHARED_PUZZLES.name(), id.as_str())).await?;
+    Ok(packed.as_deref().map(Generated::unpack).transpose().map_err(anyhow::Error::from)?)
+}
+
 /// The dailies of each of `dates`, as the caller stands with them.
 pub(crate) async fn listings(store: &Store, caller: &Caller, dates: &[Date]) -> AppResult<Vec<Listing>> {
     let mut listings = Vec::new();

@@ -14,6 +14,7 @@ use crate::puzzle::{self, Difficulty, Generated, Kind, Picture};
 use crate::server::store::{AppResult, script, secret};
 use crate::server::web::events::ChangesIn;
 use crate::server::web::extract::{Json, Path, Query};
+use crate::server::web::limits::Cost;
 use crate::server::web::sessions::Caller;
 use crate::server::web::state::App;
 
@@ -162,13 +163,18 @@ fn cover(daily: IssuedPuzzle) -> IssuedPuzzle {
 async fn share(app: &App, caller: &Caller, id: &PuzzleId) -> AppResult<()> {
     let daily = daily::parse(id).filter(|(_, date)| daily::is_offered(*date, caller.today));
     let made = match (daily, lessons::kind_in(id)) {
-        (Some((kind, date)), _) => generate(app, None, kind, daily::difficulty(&caller.league, date)).await?,
+        (Some((kind, date)), _) => {
+            // The page that is asking may hold the player's own turn, so this takes one under another name.
+            let _turn = app.limits.admit(&format!("dailies of {}", caller.id()), Cost::HEAVY).await?;
+            generate(app, None, kind, daily::difficulty(&caller.league, date)).await?
+        }
         (None, Some(kind)) => kind.lesson().made,
         (None, None) => return Err(no_such_puzzle().into()),
     };
-    let was_first: bool =
-        app.store.query(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), made.pack())).await?;
-    if was_first && daily.is_some() {
+    let packed = made.pack();
+    app.store.change(&Cmd::hset_nx(SHARED_PUZZLES.name(), id.as_str(), &packed)).await?;
+    let stored: String = app.store.query(&Cmd::hget(SHARED_PUZZLES.name(), id.as_str())).await?;
+    if stored == packed && daily.is_some() {
         pictures::meet(&app.store, None, &made).await?;
     }
     Ok(())

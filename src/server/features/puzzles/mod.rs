@@ -6,6 +6,7 @@ mod lessons;
 mod merge;
 mod overview;
 mod own_times;
+pub(crate) mod pace;
 mod payout;
 mod pictures;
 mod play;

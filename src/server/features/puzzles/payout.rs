@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::daily::DailyTime;
+use super::lessons;
 use super::play::Play;
 use super::practice::PracticeChange;
 use crate::api::Points;
@@ -59,7 +60,8 @@ impl Payout {
                 .then(|| Draft::for_reward(caller.id(), caller.today, id.to_string())),
             streak: caller.player.streak_change(caller.today),
             practice: play.practised().map(|tally| tally.adding(points, caller.today)).transpose()?,
-            seconds: play.record.seconds(),
+            // A lesson is a few guided moves, so its time says nothing about the player.
+            seconds: play.record.seconds().filter(|_| lessons::kind_in(&play.id).is_none()),
             daily_time: DailyTime::of(&play.record).map(DailyTime::score),
             counted,
         };

@@ -17,6 +17,9 @@ use crate::server::web::state::App;
 const CLOCK_TOLERANCE_MS: u64 = 60_000;
 const MAX_DEVICE_LENGTH: usize = 32;
 
+/// About the most that an unfinished puzzle takes, with its pencil marks and wrong answers.
+const MAX_RECORD_BYTES: u32 = 4000;
+
 pub(super) async fn save(
     State(app): State<App>,
     caller: Caller,
@@ -24,6 +27,10 @@ pub(super) async fn save(
     Json(saved): Json<Progress>,
 ) -> AppResult<Json<Progress>> {
     let saved = checked(&play.made.puzzle, saved)?;
+    if play.record.skipped.is_some() {
+        // Playing on takes it from among the few skipped puzzles that are kept, and keeps it for good.
+        app.limits.keep(caller.id().as_str(), MAX_RECORD_BYTES)?;
+    }
     let mut was_skipped = false;
     let take_grid = |play: &mut Play| {
         let record = &mut play.record;

@@ -10,6 +10,7 @@ use crate::api::rounds::WorkStage;
 use crate::api::rounds::hosting::{PlannedPuzzle, PlayerReport, RoundReport, TechniqueNeed, WorkReport};
 use crate::api::{ErrorCode, RoundId, UserId};
 use crate::puzzle::{Generated, Kind};
+use crate::server::features::puzzles::pace::{self, cells_written};
 use crate::server::features::puzzles::{self, PlayRecord};
 use crate::server::league::players;
 use crate::server::league::rounds::standings::{self, ALL_PLACES};
@@ -115,7 +116,7 @@ pub(super) fn work_report(
     let cells = record.progress.grid.split(' ').next().unwrap_or_default();
     let percent_written = cells_written(made, cells) * 100 / to_write;
     // A right answer to a grid that was never fetched has taken no time at all.
-    let is_too_fast = elapsed_ms.unwrap_or(0) < to_write * least_ms_per_cell(made.puzzle.kind);
+    let is_too_fast = pace::is_too_fast(made, elapsed_ms.unwrap_or(0));
     WorkReport {
         stage,
         seconds: counted.map(|solve| solve.seconds.into()).or(elapsed_ms.map(|ms| ms / 1000)),
@@ -124,23 +125,6 @@ pub(super) fn work_report(
         techniques: record.taken.techniques().map(|technique| technique.title().to_owned()).collect(),
         wrong_answers: record.answers.saturating_sub(record.solved.is_some().into()),
         too_fast: record.solved.is_some() && is_too_fast,
-    }
-}
-
-/// How many cells of `grid` a player has had to write. The count is the same in every variant.
-fn cells_written(made: &Generated, grid: &str) -> u64 {
-    let blank = made.puzzle.kind.rules().blank().map(|digit| b'0' + digit);
-    let count = |grid: &str| grid.bytes().filter(|&cell| cell != b'.' && Some(cell) != blank).count() as u64;
-    count(grid).saturating_sub(count(&made.puzzle.givens))
-}
-
-/// About what it takes to copy a known answer at speed, with no time left for thinking.
-fn least_ms_per_cell(kind: Kind) -> u64 {
-    match kind {
-        Kind::Binary => 300,
-        Kind::Sudoku => 500,
-        // One drag fills many cells.
-        Kind::Nonogram => 150,
     }
 }
 

@@ -47,7 +47,10 @@ pub(super) async fn show(
 
 fn invitation(address: &str, league: &League, round: &RoundId) -> anyhow::Result<RoundInvitation> {
     let next = format!("/rounds/{round}");
-    let link = with_query(&format!("{address}/"), &[("code", &league.join_code), ("next", &next)]);
+    // Either of these opens the page on joining rather than on signing in.
+    let joining =
+        if league.join_code.is_empty() { ("join", "1") } else { ("code", league.join_code.as_str()) };
+    let link = with_query(&format!("{address}/"), &[joining, ("next", &next)]);
     Ok(RoundInvitation {
         address: address.to_owned(),
         join_code: league.join_code.clone(),

@@ -1,5 +1,6 @@
 //! The shop. A purchase and a refund are ledger entries, so the stock follows from the ledger too.
 
+mod audit;
 mod prizes;
 mod purchases;
 
@@ -7,6 +8,7 @@ use std::time::Duration;
 
 use http::Method;
 
+pub(crate) use self::audit::audit;
 use crate::api::shop::{HAND_OVER, HOST_PRIZE, HOST_PRIZES, HOST_PURCHASES, PRIZES, PURCHASES, REFUND};
 use crate::dedup::Policy;
 use crate::server::league::keys::LEDGER;

@@ -29,7 +29,7 @@ pub(super) struct PrizeRecord {
     pub name: String,
     pub price: Points,
     /// The stock, including those that have been sold.
-    total: Option<u32>,
+    pub total: Option<u32>,
     version: u64,
     #[serde(default)]
     withdrawn: bool,

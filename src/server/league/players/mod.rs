@@ -152,6 +152,20 @@ pub(crate) async fn all_if_at_most(store: &Store, limit: usize) -> AppResult<Vec
     ids.map(|id| Ok(id.to_owned().try_into()?)).collect()
 }
 
+/// Those of `ids` who are banned, or hosts who stay off the boards.
+pub(crate) async fn unranked_among(
+    store: &Store,
+    ids: impl Iterator<Item = &UserId>,
+) -> AppResult<Vec<UserId>> {
+    let (ids, mut pipeline): (Vec<&UserId>, _) = (ids.collect(), redis::pipe());
+    for id in &ids {
+        pipeline.hmget(USER.of(id), &["banned", "unranked"]);
+    }
+    let flags: Vec<Vec<Option<String>>> = store.batch(&pipeline).await?;
+    let flagged = ids.into_iter().zip(flags).filter(|(_, flags)| flags.iter().any(Option::is_some));
+    Ok(flagged.map(|(id, _)| id.clone()).collect())
+}
+
 /// Reads a player whose account exists.
 pub(crate) async fn load(store: &Store, id: UserId) -> AppResult<Player> {
     let player = load_all(store, vec![id]).await?.pop().filter(|player| !player.deleted);

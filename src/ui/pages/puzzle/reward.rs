@@ -47,13 +47,16 @@ pub(super) fn RewardCard(
     // The button that was pressed is gone, so the focus moves to the next step.
     let card = NodeRef::<html::Div>::new();
     let focus_next_step = move || {
-        let step = card.try_get_untracked()??.query_selector(".primary").ok()??;
-        step.dyn_into::<HtmlElement>().ok()?.focus().ok()
+        // The page may have been left since the frame was asked for.
+        let Some(card) = card.try_get_untracked().flatten() else { return };
+        if let Ok(Some(step)) = card.query_selector(".primary") {
+            _ = step.unchecked_into::<HtmlElement>().focus();
+        }
     };
     Effect::new(move || {
         claimed.track();
         if untrack(|| writes.submit.key().or(writes.claim.key())).is_some() {
-            request_animation_frame(move || _ = focus_next_step());
+            request_animation_frame(focus_next_step);
         }
     });
 
