@@ -159,8 +159,13 @@ impl Player {
 
     /// Sends a GET, and returns as soon as the headers of a successful answer arrive.
     pub async fn open(&self, path: &str) -> reqwest::Response {
-        let request = self.client.get(format!("{}{path}", self.url)).header("cookie", &self.cookies);
-        request.send().await.unwrap().error_for_status().unwrap()
+        let send = || self.client.get(format!("{}{path}", self.url)).header("cookie", &self.cookies).send();
+        // As a browser does, this tries again if the server has just closed the idle connection.
+        let response = match send().await {
+            Ok(response) => response,
+            Err(_) => send().await.unwrap(),
+        };
+        response.error_for_status().unwrap()
     }
 
     pub async fn get(&self, path: &str) -> (Duration, Value) {

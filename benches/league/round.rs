@@ -31,6 +31,10 @@ struct Played {
 
 pub async fn report(league: &Instance, players: &[Arc<Player>]) {
     let host = league.sign_in(0).await;
+    // The first players' connections have sat idle while the others signed in.
+    for player in players {
+        player.open("/healthz").await.bytes().await.unwrap();
+    }
     let start = Instant::now() + COUNTDOWN;
     let plan = json!({
         "title": "Benchmark", "puzzles": [{ "kind": "binary", "difficulty": "easy" }],
