@@ -77,3 +77,14 @@ export const ownServerTest = test.extend<{ settings: Settings; server: Server }>
     await use(server.url);
   },
 });
+
+/** For a test whose player does more than a person could. They host a league with wide limits and no cap on practice. */
+export const floodTest = ownServerTest.extend({
+  settings: { LIMIT_FACTOR: "100" },
+
+  player: async ({ player, server }, use) => {
+    await server.run("make-host", player.name);
+    await player.send("PUT", "/api/host/scoring", { practice_cap: null });
+    await use(player);
+  },
+});

@@ -1,5 +1,5 @@
 export { expect } from "@playwright/test";
 export { LAN_HOST } from "./chromium";
-export { ownServerTest, test } from "./fixtures";
-export { closeTab, download, hydrated, layoutShifts, reload, submit, visit } from "./page";
+export { floodTest, ownServerTest, test } from "./fixtures";
+export { becomeVisitor, closeTab, download, hydrated, layoutShifts, leaveOffline, reload, submit, visit } from "./page";
 export { newName, PASSWORD, Player } from "./player";

@@ -18,10 +18,22 @@ export async function reload(page: Page): Promise<void> {
   await hydrated(page);
 }
 
-/** Closes a tab. It leaves the app first, since closing lifts the tab's emulated outage for a last moment. */
-export async function closeTab(page: Page): Promise<void> {
+/** Leaves the app without letting it send anything. An emulated outage is lifted for a page's last moment. */
+export async function leaveOffline(page: Page): Promise<void> {
+  await page.evaluate(() => void (window.fetch = () => Promise.reject(new TypeError("Failed to fetch"))));
   await page.goto("about:blank");
+}
+
+/** Closes a tab without letting it send anything. */
+export async function closeTab(page: Page): Promise<void> {
+  await leaveOffline(page);
   await page.close();
+}
+
+/** Drops a browser's sign-in. It leaves the app first, since an open page would notice at once. */
+export async function becomeVisitor(page: Page): Promise<void> {
+  await page.goto("about:blank");
+  await page.context().clearCookies();
 }
 
 /** Fills inputs, each named by its test id, and then clicks a button. */

@@ -8,10 +8,10 @@ import { expectCounted, start } from "../support/flow";
 import { populate } from "../support/league";
 import { lapse, openReward, redisCli, requestsTo } from "../support/mishaps";
 
-const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/host"];
+const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/host", "/dailies", "/shop"];
 
 async function expectGoodPage(page: Page, path: string): Promise<void> {
-  const reads = requestsTo(page.context(), /\/api\//);
+  const reads = requestsTo(page.context(), /\/api\/(?!events)/);
   await visit(page, path);
   expect.soft(reads.map((read) => read.url()), `reads on ${path}`).toEqual([]);
   expect.soft(await layoutShifts(page), `layout shifts on ${path}`).toBe(0);
@@ -24,7 +24,8 @@ test("the pages before signing in", { tag: "@phone" }, async ({ page }) => {
   for (const path of ["/?error=wrong_password", "/reset?token=any"]) await expectGoodPage(page, path);
 });
 
-test("a new player's pages", async ({ player: { page }, consoleCheck }) => {
+// In a league of its own, because a page does read again when another player does something.
+ownServerTest("a new player's pages", async ({ player: { page }, consoleCheck }) => {
   consoleCheck.allowStatus(404);
   for (const path of [...LISTS, "/host?token=any", "/nowhere"]) await expectGoodPage(page, path);
 });
@@ -123,7 +124,8 @@ test("nothing moves for a player who prefers less motion", async ({ player: { pa
     page.locator("*").evaluateAll((elements) => {
       const styles = elements.map((element) => getComputedStyle(element));
       return {
-        animated: styles.some((style) => style.animationName !== "none"),
+        // The tray ignores taps for a moment with an animation that moves nothing.
+        animated: styles.some((style) => !["none", "ignore-taps"].includes(style.animationName)),
         eased: styles.some((style) => style.transitionDuration !== "0s"),
       };
     });

@@ -23,11 +23,12 @@ test("a daily is covered until Start, and its time reaches a friend's open pages
   const daily = await player.get<Puzzle>("/api/puzzles/daily?kind=binary");
   await player.send("POST", `/api/puzzles/${daily.id}/submissions`, { answer: solve(daily) });
   await expect(rival.page.getByTestId("play-standing")).toContainText(`Finished today: ${player.name}`);
+  await page.getByTestId("reward-claim").click();
   await page.getByRole("link", { name: "Times" }).click();
   await expect(page.getByTestId("daily-time")).toHaveText([new RegExp(`^1${player.name} \\d:\\d\\d0$`)]);
   await expectAccessible(page);
 
-  await rival.page.getByRole("link", { name: "Times and archive" }).click();
+  await rival.page.getByRole("link", { name: "All dailies" }).click();
   await rival.page.getByTestId("archive-day").first().getByRole("link", { name: "Binary" }).click();
   await expect(rival.page.getByTestId("daily-time")).toHaveCount(1);
   await rival.page.getByRole("navigation", { name: "Whose times" }).getByRole("link", { name: "Friends" }).click();

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { expect, ownServerTest, test, visit } from "../support";
+import { expect, floodTest, ownServerTest, test, visit } from "../support";
 import { holdBack } from "../support/mishaps";
 
 const HEADER = "\ufeffsequence,at,player,kind,points,balance,note,receipt";
@@ -37,7 +37,7 @@ ownServerTest("awkward names stay text, and a negative amount stays a number", a
   expect((await exportedLines(zoe.page)).map(middle)).toEqual([`"Zoë, ""李""",gift_received,42,42,'=1+1`]);
 });
 
-test("the export holds every page of what matches the filter, and shows its progress", async ({
+floodTest("the export holds every page of what matches the filter, and shows its progress", async ({
   page,
   player,
   newPlayer,

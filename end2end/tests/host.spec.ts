@@ -1,7 +1,7 @@
 // The host's path, each test in a league of its own.
 
 import type { Page } from "@playwright/test";
-import { download, expect, ownServerTest, PASSWORD, type Player, submit, visit } from "../support";
+import { becomeVisitor, download, expect, ownServerTest, PASSWORD, submit, type Player, visit } from "../support";
 
 const test = ownServerTest.extend<{ host: Player }>({
   host: async ({ player, server }, use) => {
@@ -62,7 +62,7 @@ test("the league's name, time zone and gifts can be changed", { tag: "@phone" },
   await expect(page.getByTestId("host-gifts")).not.toBeChecked();
 });
 
-test("a join code is in the invitation, and is needed to register", async ({ host, context, consoleCheck }) => {
+test("a join code is in the invitation, and is needed to register", async ({ host, consoleCheck }) => {
   consoleCheck.allowStatus(422);
   const { page } = host;
   await visit(page, "/host");
@@ -75,7 +75,7 @@ test("a join code is in the invitation, and is needed to register", async ({ hos
   await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
   const invitation = await page.getByTestId("host-invitation").inputValue();
 
-  await context.clearCookies();
+  await becomeVisitor(page);
   await visit(page, "/");
   await submit(page, { "auth-name": "Newcomer", "auth-password": PASSWORD }, "auth-register");
   await expect(page.getByTestId("auth-status")).toHaveText("That is not this league's join code.");
@@ -95,7 +95,7 @@ test("a host closes the league to newcomers, and opens it to anyone", { tag: "@p
     await expect(page.getByText(said)).toBeVisible();
   };
   const stranger = (await newPlayer()).page;
-  await stranger.context().clearCookies();
+  await becomeVisitor(stranger);
 
   await choose("nobody", /Nobody new can register/);
   await visit(stranger, "/");
@@ -153,7 +153,7 @@ test("a host's reset link lets a player back in", async ({ host: { page }, newPl
   await page.getByTestId("host-reset").click();
   const link = await page.getByTestId("host-reset-link").inputValue();
 
-  await pupil.page.context().clearCookies();
+  await becomeVisitor(pupil.page);
   await visit(pupil.page, link);
   await expect(pupil.page.getByTestId("reset-owner")).toContainText(pupil.name);
   await submit(pupil.page, { "reset-password": "a new password" }, "reset-submit");

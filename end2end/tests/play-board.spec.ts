@@ -166,7 +166,8 @@ test("progress follows its player into another tab, and is shown to no other pla
   await page.goto("about:blank");
   await page.request.post("/api/auth/register", { data: { name: `${player.name}-2`, password: PASSWORD } });
   await visit(page, path);
-  expect(await readGrid(page)).toBe(puzzle.givens);
+  await page.getByTestId("daily-start").click();
+  await expect.poll(() => readGrid(page)).toBe(puzzle.givens);
 });
 
 test("a puzzle is played to its claim where storage is blocked", async ({ page, player }) => {

@@ -1,7 +1,7 @@
 // A player's work on a puzzle follows them across reloads, outages and devices.
 
 import type { Page } from "@playwright/test";
-import { expect, ownServerTest, reload, test, visit } from "../support";
+import { expect, leaveOffline, ownServerTest, reload, test, visit } from "../support";
 import { cell, emptyCells, openPuzzle, readGrid, shownPuzzle } from "../support/board";
 import { blockEvents, expectSaved, follow, SAVE, savedGrid, setClockAhead, visitLive } from "../support/live";
 import { holdBack, loseResponse, requestsTo } from "../support/mishaps";
@@ -56,7 +56,7 @@ test("moves made offline are sent on the next visit, from any page", async ({ pa
   const puzzle = await openPuzzle(player, "sudoku");
   await context.setOffline(true);
   const grid = await enter(page, puzzle, 0, 1);
-  await page.goto("about:blank");
+  await leaveOffline(page);
   await context.setOffline(false);
   expect(await savedGrid(player, puzzle)).toBe(puzzle.givens);
 

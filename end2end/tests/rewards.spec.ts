@@ -1,4 +1,4 @@
-import { expect, reload, test, visit } from "../support";
+import { expect, floodTest, reload, test, visit } from "../support";
 
 test("the daily bonus pays once", { tag: "@phone" }, async ({ page, player }) => {
   const { bonus } = await player.get<{ bonus: { points: number } }>("/api/rewards");
@@ -49,7 +49,7 @@ test("Claim all pays every reward and the bonus, and says the sum", { tag: "@pho
   await expect(page.getByTestId("reward-claim-all")).toBeDisabled();
 });
 
-test("a reward that a newer one pushes off the list can still be claimed", async ({ page, player }) => {
+floodTest("a reward that a newer one pushes off the list can still be claimed", async ({ page, player }) => {
   for (let earned = 0; earned < 100; earned++) await player.earnReward("binary", "easy");
   await visit(page, "/rewards");
   await player.earnReward("sudoku", "medium");

@@ -1,4 +1,4 @@
-import { expect, PASSWORD, test, visit } from "../support";
+import { becomeVisitor, expect, PASSWORD, test, visit } from "../support";
 import { expectPaidOnce, holdBack, openReward, requestsTo, signIn } from "../support/mishaps";
 
 test("logout signs every tab out", async ({ page, context, player }) => {
@@ -63,7 +63,7 @@ for (const next of ["//host", "/\\host", "/%09/host", "/%2509/host", "/.//host",
     await visit(page, `/?next=${next}`);
     await expect(page).toHaveURL("/play");
 
-    await context.clearCookies();
+    await becomeVisitor(page);
     await visit(page, `/?next=${next}`);
     await signIn(page, player.name);
     await expect(page).toHaveURL("/play");
@@ -71,7 +71,7 @@ for (const next of ["//host", "/\\host", "/%09/host", "/%2509/host", "/.//host",
 }
 
 test("signing in and out works before the wasm has loaded", async ({ page, context, player }) => {
-  await context.clearCookies();
+  await becomeVisitor(page);
   const requests = requestsTo(context, /./);
   await holdBack(context, /\.wasm/);
   await page.goto("/?next=%2Fhistory", { waitUntil: "domcontentloaded" });

@@ -1,6 +1,6 @@
 // The ways in: the form before and after hydration, and a reset link.
 
-import { expect, hydrated, newName, ownServerTest, PASSWORD, submit, test, visit } from "../support";
+import { becomeVisitor, expect, hydrated, newName, ownServerTest, PASSWORD, submit, test, visit } from "../support";
 import { holdBack } from "../support/mishaps";
 
 test("a refusal shows in place and keeps what was typed", async ({ page, newPlayer, consoleCheck }) => {
@@ -73,10 +73,10 @@ ownServerTest("a reset link sets a new password, once", async ({ page, newPlayer
   await expect(page).toHaveURL("/play");
   await hydrated(page);
 
-  await page.context().clearCookies();
+  await becomeVisitor(page);
   await visit(page, link);
-  await submit(page, { "reset-password": "another password" }, "reset-submit");
-  await expect(page.getByTestId("auth-status")).toHaveText("This link has expired or was already used.");
+  await expect(page.getByRole("alert")).toContainText("This link has expired, was already used");
+  await expect(page.getByTestId("reset-submit")).toHaveCount(0);
 
   await page.getByRole("link", { name: "Back to signing in" }).click();
   await submit(page, { "auth-name": name, "auth-password": "a new password" }, "auth-sign-in");

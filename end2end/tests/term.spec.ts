@@ -1,6 +1,6 @@
 // A host's term, from a pasted class list to a season's end, and the ways in for a class.
 
-import { expect, ownServerTest, PASSWORD, type Player, submit, visit } from "../support";
+import { becomeVisitor, expect, ownServerTest, PASSWORD, submit, type Player, visit } from "../support";
 import { expectAccessible } from "../support/axe";
 
 const test = ownServerTest.extend<{ host: Player }>({
@@ -30,7 +30,7 @@ test("from a pasted list through a purchase and its refund to the season's end",
   await page.emulateMedia({ media: "screen" });
 
   const pupil = await newPlayer();
-  await pupil.page.context().clearCookies();
+  await becomeVisitor(pupil.page);
   await visit(pupil.page, "/");
   await submit(pupil.page, { "auth-name": "Ada Lovelace", "auth-password": phrase }, "auth-sign-in");
   await expect(pupil.page).toHaveURL("/play");
@@ -55,10 +55,10 @@ test("from a pasted list through a purchase and its refund to the season's end",
   await expectAccessible(page);
 });
 
-test("on an invitation Enter joins, and the password can be shown", { tag: "@phone" }, async ({ host: { page }, context }) => {
+test("on an invitation Enter joins, and the password can be shown", { tag: "@phone" }, async ({ host: { page } }) => {
   await visit(page, "/host");
   const invitation = await page.getByTestId("host-invitation").inputValue();
-  await context.clearCookies();
+  await becomeVisitor(page);
   await visit(page, invitation);
   await page.getByTestId("auth-name").fill("Newcomer");
   await page.getByTestId("auth-password").fill(PASSWORD);
@@ -71,7 +71,7 @@ test("on an invitation Enter joins, and the password can be shown", { tag: "@pho
 test("a join code that was set after the page loaded gets its field", async ({ host, newPlayer, consoleCheck }) => {
   consoleCheck.allowStatus(422);
   const { page } = await newPlayer();
-  await page.context().clearCookies();
+  await becomeVisitor(page);
   await visit(page, "/");
   await expect(page.getByTestId("auth-join-code")).toBeHidden();
   await expect(await host.page.request.post("/api/auth/join-code", { data: { code: "owls" } })).toBeOK();
@@ -112,6 +112,7 @@ test("the table sorts, a player is made a host, and a banned player is told so",
   await expect(page.getByTestId("host-role")).toHaveText("Remove the role");
   await page.getByTestId("host-ban").click();
   await expect(ada.page.getByTestId("session-expired")).toContainText("The host has suspended this account.");
+  await ada.page.getByTestId("session-sign-in").click();
   await expect(ada.page.getByTestId("auth-notice")).toHaveText("The host has suspended this account.");
 });
 

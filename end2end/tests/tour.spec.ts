@@ -20,7 +20,7 @@ test("the three-minute tour", { tag: "@phone" }, async ({ page, server, context 
     await page.getByRole("link", { name: "Rounds" }).click();
     await page.getByRole("button", { name: "Start now" }).click();
     const [opened] = await Promise.all([context.waitForEvent("page"), page.getByTestId("round-open-screen").click()]);
-    await expect(opened.getByTestId("screen-qr-code")).toBeVisible();
+    await expect(opened.getByText("Join at")).toBeVisible();
     return opened;
   });
 

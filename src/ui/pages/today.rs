@@ -17,7 +17,7 @@ pub(super) fn standing(today: Option<Today>) -> AnyView {
     if let Some(Today { rank, streak, finishers, more_finishers, .. }) = today {
         own = match rank {
             Some(rank) => format!("Rank {rank} this week · Streak: {}", format::days(streak)),
-            None => format!("No rank yet this week · Streak: {}", format::days(streak)),
+            None => format!("No rank yet · Streak: {}", format::days(streak)),
         };
         others = match (finishers.join(", "), more_finishers) {
             (names, 0) if names.is_empty() => "Nobody has finished one yet today.".to_owned(),
@@ -28,7 +28,7 @@ pub(super) fn standing(today: Option<Today>) -> AnyView {
     view! {
         <div class="today small" data-testid=testid::PLAY_STANDING>
             <p>{own}</p>
-            <a href="/dailies">"Times and archive"</a>
+            <a href="/dailies">"All dailies"</a>
             <p class="muted">{others}</p>
         </div>
     }
