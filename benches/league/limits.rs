@@ -40,6 +40,8 @@ pub async fn report(binary: &Path) {
     );
     drop(league);
     let league = Instance::restore(binary, SMALL).await;
+    // Redis allocates some memory once for each command and script that it runs, so the first solves do not count.
+    solves(&league, 0, "binary&difficulty=easy").await;
     for (player, sort) in [(1, "binary&difficulty=easy"), (2, "sudoku&difficulty=medium")] {
         let kind = sort.split('&').next().unwrap();
         println!(
