@@ -36,7 +36,7 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("GET", "/api/me/times", Players(200)),
     ("GET", "/api/dailies", Players(200)),
     ("GET", "/api/dailies/archive", Players(200)),
-    ("GET", "/api/dailies/{id}/times", Players(404)),
+    ("GET", "/api/dailies/{id}/times", Players(200)),
     ("GET", "/api/me/menu", Players(200)),
     ("GET", "/api/events", Players(200)),
     ("GET", "/api/puzzles", Players(200)),
@@ -74,7 +74,7 @@ const ROUTES: &[(&str, &str, Access)] = &[
     ("POST", "/api/host/purchases/{id}/refund", Hosts),
     ("GET", "/shop", Players(200)),
     ("GET", "/dailies", Players(200)),
-    ("GET", "/dailies/{id}", Players(404)),
+    ("GET", "/dailies/{id}", Players(200)),
     ("GET", "/host/shop", Players(403)),
     ("GET", "/host/seasons", Players(403)),
     ("GET", "/api/friends", Players(200)),
@@ -148,6 +148,7 @@ async fn no_route_gives_or_changes_what_is_not_the_callers() {
     let round = host.post("/api/host/rounds", plan).new_key().await.ok();
     let ids = [
         ("/rounds/", text(&round["id"])),
+        ("/dailies/", "daily-binary-2020-01-01"),
         ("/puzzles/", text(&puzzle["id"])),
         ("/rewards/", text(&reward["id"])),
         ("/friends/", text(&request["id"])),
