@@ -8,7 +8,7 @@ import { expectCounted, start } from "../support/flow";
 import { populate } from "../support/league";
 import { lapse, openReward, redisCli, requestsTo } from "../support/mishaps";
 
-const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/host", "/dailies", "/shop"];
+const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/dailies", "/shop", "/host"];
 
 async function expectGoodPage(page: Page, path: string): Promise<void> {
   const reads = requestsTo(page.context(), /\/api\/(?!events)/);
