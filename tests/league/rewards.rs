@@ -142,14 +142,19 @@ async fn a_claim_takes_two_round_trips_beyond_the_dedup_layers() {
     let ada = app.player("Ada").await;
     // The first claim also loads its script.
     ada.earn_points().await;
-    let reward = ada.earn_reward().await;
     let requests_read = async || {
         app.query::<redis::InfoDict>(&["INFO", "stats"]).await.get::<u64>("total_reads_processed").unwrap()
     };
 
-    let (start, before) = (requests_read().await, requests_read().await);
-    ada.claim(&reward).await.ok();
+    // The app's upkeep asks Redis things at moments of its own, which can only add to a count.
+    let (mut for_asking, mut with_a_claim) = (u64::MAX, u64::MAX);
+    for _ in 0..8 {
+        let reward = ada.earn_reward().await;
+        let (start, before) = (requests_read().await, requests_read().await);
+        ada.claim(&reward).await.ok();
+        for_asking = for_asking.min(before - start);
+        with_a_claim = with_a_claim.min(requests_read().await - before);
+    }
 
-    let for_asking = before - start;
-    assert_eq!(requests_read().await - before - for_asking, 2);
+    assert_eq!(with_a_claim - for_asking, 2);
 }
