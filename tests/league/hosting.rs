@@ -30,6 +30,17 @@ async fn the_host_link_is_printed_at_every_start_until_it_is_used() {
 }
 
 #[tokio::test]
+async fn the_address_command_offers_the_host_role_until_it_is_taken() {
+    let app = TestApp::start().await;
+    let printed = app.run(&["address"]).await.ok();
+    let (_, token) = printed.split_once(&format!("{}/host?token=", app.url())).unwrap();
+
+    app.player("Ada").await.post("/api/auth/become-host", json!({ "token": token.trim() })).await.ok();
+
+    assert_eq!(app.run(&["address"]).await.ok(), format!("SolveOnce is at {}\n", app.url()));
+}
+
+#[tokio::test]
 async fn a_league_open_to_the_network_warns_of_plain_http() {
     let app = TestApp::with().env("BIND", "0.0.0.0").start().await;
     assert!(app.stdout().contains("Plain HTTP is unencrypted") && !app.stdout().contains("http://0.0.0.0"));

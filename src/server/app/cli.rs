@@ -10,8 +10,8 @@ use super::{features, serve, telemetry};
 use crate::server::features::accounts::reset;
 use crate::server::features::{hosting, shop};
 use crate::server::league::check::check;
-use crate::server::league::opening;
 use crate::server::league::players::{self, Player};
+use crate::server::league::{League, opening};
 use crate::server::store::{Attached, DataSettings, Purpose, Store};
 use crate::server::web::address;
 use crate::server::web::settings::Settings;
@@ -32,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the league's address and, until it has a host, a link that makes you one
+    Address,
     /// Make a player a host
     MakeHost {
         /// The player's name
@@ -105,6 +107,12 @@ impl Command {
             opening::open(store, &schema, data).await?;
         }
         match self {
+            Self::Address => {
+                let address = address::for_command(store, settings).await?;
+                let mut lines = vec![format!("SolveOnce is at {address}")];
+                lines.extend(hosting::role::offer(store, &League::load(store).await?, &address).await?);
+                Ok(lines.join("\n"))
+            }
             Self::MakeHost { name } => {
                 let player = find(store, &name).await?;
                 hosting::role::appoint(store, &player.id).await?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use redis::Cmd;
-use tokio::net::TcpListener;
+use sd_notify::NotifyState;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{features, listener, routes, telemetry, upkeep};
@@ -49,13 +49,17 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
         limits: Limits::new(settings.limit_factor),
         hashers: Default::default(),
         solvers: Default::default(),
-        address: address::at_start(&settings, listener.local_addr()?),
+        listens_at: listener.local_addr()?,
         instance: secret::token()[..6].to_owned(),
         settings,
     });
     let router = routes::router(&app)?;
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    announce(&app, &league, &listener, metrics).await?;
+    announce(&app, &league, metrics).await?;
+    // `systemctl start` waits for this. Without systemd it does nothing.
+    if let Err(error) = sd_notify::notify(&[NotifyState::Ready]) {
+        tracing::warn!(%error, "cannot tell systemd that the league is open");
+    }
 
     tokio::spawn({
         let app = app.clone();
@@ -90,27 +94,20 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
     Ok(())
 }
 
-async fn announce(
-    app: &App,
-    league: &League,
-    listener: &TcpListener,
-    metrics: Option<SocketAddr>,
-) -> anyhow::Result<()> {
-    let local = listener.local_addr()?;
+async fn announce(app: &App, league: &League, metrics: Option<SocketAddr>) -> anyhow::Result<()> {
+    let local = app.listens_at;
+    let address = address::current(&app.settings, local);
     tracing::info!(%local, instance = app.instance, "listening");
-    app.store.query::<()>(&Cmd::set(ADDRESS.name(), &app.address)).await.context("cannot write to Redis")?;
+    app.store.query::<()>(&Cmd::set(ADDRESS.name(), &address)).await.context("cannot write to Redis")?;
 
-    let mut lines = vec![format!("SolveOnce is at {}", app.address)];
-    if app.address != format!("http://{local}") {
+    let mut lines = vec![format!("SolveOnce is at {address}")];
+    if address != format!("http://{local}") {
         lines.push(format!("It listens on {local}"));
     }
-    if app.address.starts_with("http:") && !local.ip().is_loopback() {
+    if address.starts_with("http:") && !local.ip().is_loopback() {
         lines.push("Plain HTTP is unencrypted: anyone on this network can read passwords. An HTTPS proxy prevents that.".into());
     }
-    if !league.hosted {
-        let link = hosting::role::make_link(&app.store, &app.address).await?;
-        lines.push(format!("To become the league's host, open this one-time link: {link}"));
-    }
+    lines.extend(hosting::role::offer(&app.store, league, &address).await?);
     lines.extend(metrics.map(|address| format!("Metrics are at http://{address}/metrics")));
     println!("{}", lines.join("\n"));
     Ok(())

@@ -12,8 +12,8 @@ use crate::server::web::Peer;
 use crate::server::web::settings::Settings;
 use crate::server::web::state::App;
 
-/// The best guess for an app that listens at `local`.
-pub(crate) fn at_start(settings: &Settings, local: SocketAddr) -> String {
+/// The best guess for an app that listens at `local`. It changes when a laptop joins another network.
+pub(crate) fn current(settings: &Settings, local: SocketAddr) -> String {
     settings.public_url.clone().unwrap_or_else(|| {
         let ip = if local.ip().is_unspecified() { lan_address() } else { local.ip() };
         format!("http://{}", SocketAddr::new(ip, local.port()))
@@ -23,8 +23,13 @@ pub(crate) fn at_start(settings: &Settings, local: SocketAddr) -> String {
 /// The address for a link that a command prints. A restored league may never have been served.
 pub(crate) async fn for_command(store: &Store, settings: &Settings) -> RedisResult<String> {
     let last_served: Option<String> = store.query(&Cmd::get(ADDRESS.name())).await?;
-    let known = last_served.filter(|_| settings.public_url.is_none());
-    Ok(known.unwrap_or_else(|| at_start(settings, SocketAddr::new(settings.bind, settings.port))))
+    // A command that is given the server's own settings knows better than a note from the last start.
+    let settings_say =
+        settings.public_url.is_some() || (settings.bind.is_unspecified() && settings.port != 0);
+    match last_served {
+        Some(address) if !settings_say => Ok(address),
+        _ => Ok(current(settings, SocketAddr::new(settings.bind, settings.port))),
+    }
 }
 
 fn lan_address() -> IpAddr {
@@ -43,6 +48,6 @@ pub(crate) fn for_links(app: &App, peer: Peer, headers: &HeaderMap) -> String {
         Some(host) if app.settings.public_url.is_none() && !is_loopback(host.host()) => {
             format!("{}://{host}", if peer.secure { "https" } else { "http" })
         }
-        _ => app.address.clone(),
+        _ => current(&app.settings, app.listens_at),
     }
 }

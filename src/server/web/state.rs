@@ -1,5 +1,6 @@
 //! What every handler shares. None of it is data: that is all in Redis.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use super::cookies::Cookies;
@@ -26,8 +27,8 @@ pub(crate) struct Shared {
     pub hashers: Workers,
     /// Generates puzzles and hints.
     pub solvers: Workers,
-    /// The address that players use.
-    pub address: String,
+    /// The listener's own address, which may not be one that players can use.
+    pub listens_at: SocketAddr,
     /// Tells this instance from the others.
     pub instance: String,
 }

@@ -26,11 +26,18 @@ struct Appoint<'a> {
 }
 script!(Appoint<'_> => (), "appoint.lua", [KEYS, league::players::LUA]);
 
-/// Makes a link to the role. Once the league has a host, no such link works.
-pub(crate) async fn make_link(store: &Store, address: &str) -> AppResult<String> {
+/// A sentence with a new link to the role, unless the league has a host. From then on no such link works.
+pub(crate) async fn offer(
+    store: &Store,
+    league: &league::League,
+    address: &str,
+) -> AppResult<Option<String>> {
+    if league.hosted {
+        return Ok(None);
+    }
     let token = secret::token();
     store.query::<()>(&Cmd::set_ex(HOST_LINK.of(secret::digest(&token)), 1, LINK_SECS)).await?;
-    Ok(format!("{address}/host?token={token}"))
+    Ok(Some(format!("To become the league's host, open this one-time link: {address}/host?token={token}")))
 }
 
 /// The join code, if `token` is that of a link which still works.

@@ -67,7 +67,11 @@ pub(super) fn Invitation(league: Memo<HostedLeague>, #[prop(into)] on_change: Ca
                     <p class="notice warn">
                         "This link works on this computer only. For other devices, start the league with "
                         <code>"--bind 0.0.0.0"</code>
-                        "."
+                        ". If it runs as a service, put "
+                        <code>"BIND=0.0.0.0"</code>
+                        " in "
+                        <code>"/etc/solveonce.env"</code>
+                        " and restart it."
                     </p>
                 }
             })}
