@@ -13,7 +13,7 @@ mod embed {
     use std::hash::{DefaultHasher, Hash, Hasher};
     use std::io::Write;
     use std::path::{Path, PathBuf};
-    use std::process::Command;
+    use std::process::{Command, Stdio};
     use std::{env, fs};
 
     use lightningcss::rules::CssRule;
@@ -93,6 +93,7 @@ mod embed {
             .env_remove("CARGO_BUILD_BUILD_DIR")
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .stderr(wasm_log()?)
             .status()?;
         if !status.success() {
             return Err(format!(
@@ -101,6 +102,14 @@ mod embed {
             .into());
         }
         Ok(folder.join(TARGET).join(profile_folder).join("solveonce.wasm"))
+    }
+
+    /// Cargo holds a build script's output back until it ends, so scripts/build follows this file instead.
+    fn wasm_log() -> Result<Stdio> {
+        match env::var_os("SOLVEONCE_WASM_LOG") {
+            Some(file) => Ok(fs::File::create(file)?.into()),
+            None => Ok(Stdio::inherit()),
+        }
     }
 
     /// Moves the code of the lazy pages into files of their own in `pkg`, and returns the wasm that is left.
