@@ -65,8 +65,8 @@ fn obey(session: &Session, name: &str, event: &Event) {
             // If it fails, the warning stays, which tells the user.
             wasm_bindgen_futures::spawn_local(async move { session.stay_signed_in().await.unwrap_or(()) });
         }
-        // A page that comes out of the back-forward cache has missed what the other tabs said.
         "pageshow" if field(event, "persisted").is_falsy() => {}
+        "pageshow" => session.resume(),
         _ => session.spawn_check(),
     }
 }

@@ -90,6 +90,18 @@ impl Session {
         safe_next(&path)
     }
 
+    /// Catches up on a page that the browser has brought back from its back-forward cache, as Safari does even
+    /// with `Cache-Control: no-store`. Such a page has missed what the other tabs said.
+    pub(in crate::client) fn resume(&self) {
+        if self.has_ended() {
+            // This page has left for the sign-in page once already, and would not do so again.
+            self.0.page.load(&self.0.page.location());
+        } else {
+            self.follow_logout_cookie();
+            self.spawn_check();
+        }
+    }
+
     /// Follows a logout that the server has noted in [`logged_out_cookie`](super::SessionOptions::logged_out_cookie).
     pub(super) fn follow_logout_cookie(&self) {
         let logged_out = self.0.options.logged_out_cookie.as_ref().and_then(|name| self.0.page.cookie(name));
