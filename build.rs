@@ -127,27 +127,47 @@ mod embed {
     /// Writes the wasm and the JS that connects it to the browser, named as `cargo leptos` names them.
     fn bind_wasm(wasm: &Path, pkg: &Path) -> Result<()> {
         wasm_bindgen_cli_support::Bindgen::new()
-            .input_path(wasm)
-            .out_name("solveonce")
+            .input_module("solveonce", without_externref(wasm)?)
             .web(true)?
             .demangle(false)
             // The lazy pages' files import these.
             .keep_lld_exports(true)
-            .remove_name_section(true)
-            .remove_producers_section(true)
             .generate(pkg)?;
         Ok(fs::rename(pkg.join("solveonce_bg.wasm"), pkg.join("solveonce.wasm"))?)
+    }
+
+    /// Reads the wasm, and has wasm-bindgen keep its JS objects in an array and not in an `externref` table.
+    /// Safari 15 accepts such a table, but crashes later with "Out of bounds table access".
+    ///
+    /// wasm-bindgen has no option for this. It goes by the features that the wasm lists, and Rust's prebuilt
+    /// standard library always lists reference types.
+    fn without_externref(wasm: &Path) -> Result<walrus::Module> {
+        /// How many slots wasm-bindgen sets aside for its stack and its constants, such as `null`.
+        const RESERVED_SLOTS: i32 = 1028;
+
+        let mut config = walrus::ModuleConfig::new();
+        let mut module =
+            config.generate_name_section(false).generate_producers_section(false).parse_file(wasm)?;
+        module.customs.remove_raw("target_features");
+        // Without the list, it would go by this export.
+        module.exports.remove("__externref_table_alloc")?;
+        // It supplies this function only together with the table.
+        let reserved_slots =
+            module.imports.get_func("__wbindgen_externref_xform__", "__wbindgen_externref_statics_end")?;
+        module.replace_imported_func(reserved_slots, |(body, _)| _ = body.i32_const(RESERVED_SLOTS))?;
+        Ok(module)
     }
 
     /// The stylesheet with its imports in place, minified, and rewritten for the oldest browsers: nested
     /// rules, for one, become plain ones.
     fn bundle_css(file: &Path) -> Result<String> {
-        let major = |version: u32| Some(version << 16);
+        // As in docs/browser.md.
+        let version = |major: u32, minor: u32| Some((major << 16) | (minor << 8));
         let targets = Targets::from(Browsers {
-            chrome: major(96),
-            firefox: major(91),
-            ios_saf: major(15),
-            safari: major(15),
+            chrome: version(108, 0),
+            firefox: version(121, 0),
+            ios_saf: version(15, 6),
+            safari: version(15, 6),
             ..Browsers::default()
         });
         let source = fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;

@@ -2,6 +2,7 @@
 
 mod gate;
 mod in_process;
+mod policy;
 mod visitor;
 
 use axum::Router;
@@ -55,21 +56,11 @@ fn provide_contexts(api: &Router) {
     };
     let no_page = Boot { viewer: None, league, sign_in_notice: None };
     provide_context(request.extensions.get::<Boot>().cloned().unwrap_or(no_page));
-    provide_context(ApiClient::in_process(InProcess { api: api.clone(), page: request }));
 
     if let Some((response, nonce)) = use_context::<ResponseOptions>().zip(leptos::nonce::use_nonce())
-        && let Ok(policy) = HeaderValue::from_str(&content_security_policy(&nonce))
+        && let Ok(policy) = HeaderValue::from_str(&policy::for_page(&request.headers, &nonce))
     {
         response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
     }
-}
-
-fn content_security_policy(nonce: &str) -> String {
-    // `cargo leptos watch` announces a new build over a WebSocket.
-    let reload = if std::env::var_os("LEPTOS_WATCH").is_some() { " ws:" } else { "" };
-    format!(
-        "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self'; \
-         img-src 'self' data:; manifest-src 'self'; connect-src 'self'{reload}; form-action 'self'; \
-         base-uri 'none'; frame-ancestors 'none'"
-    )
+    provide_context(ApiClient::in_process(InProcess { api: api.clone(), page: request }));
 }
