@@ -25,8 +25,19 @@ function outOfReach(page: Page): Promise<string[]> {
   );
 }
 
-for (const kind of KINDS) {
-  test(`the largest ${kind} and its controls fit every screen, with a long hint`, { tag: "@only-phone" }, async ({ page, player }) => {
+/** Misspells what Safari 15 does not know, so that Chromium ignores it too and takes the fallbacks. */
+async function withoutContainerUnits(page: Page): Promise<void> {
+  await page.route("**/main.css", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: (await response.text()).replace(/container-type|(?<=\d)cq/g, "unknown") });
+  });
+}
+
+const CASES = [...KINDS.map((kind) => [kind, ""]), ["sudoku", " without container units"], ["nonogram", " without container units"]];
+
+for (const [kind, asInSafari15] of CASES) {
+  test(`the largest ${kind} and its controls fit every screen${asInSafari15}, with a long hint`, { tag: "@only-phone" }, async ({ page, player }) => {
+    if (asInSafari15) await withoutContainerUnits(page);
     await openPuzzle(player, kind, "expert");
     await page.route("**/hints", async (route) => {
       const response = await route.fetch();
@@ -43,7 +54,7 @@ for (const kind of KINDS) {
     for (const [width, height] of SCREENS) {
       await page.setViewportSize({ width, height });
       await expect.poll(() => outOfReach(page), { message: `${width} × ${height}` }).toEqual([]);
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${kind}-${width}x${height}.png`, scale: "css" });
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${kind}${asInSafari15}-${width}x${height}.png`, scale: "css" });
       if (width > 1000) continue;
       expect(await page.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBeLessThanOrEqual(0);
       const lines = await message.locator("p").evaluate((p) => p.clientHeight / parseFloat(getComputedStyle(p).lineHeight));
