@@ -1,4 +1,5 @@
--- The load for scripts/bench-dedup. Arguments: "new" or "replay", a file with the body, a number for the run.
+-- The load for scripts/bench-dedup. Arguments: "new" or "replay", a file with the body, a number for the run,
+-- and how many distinct keys to replay.
 local USERS = 200
 local heads, replays, tail, sent = {}, {}, nil, 0
 
@@ -8,8 +9,8 @@ function setup(thread)
   thread:set('thread_number', threads)
 end
 
-local function build(user, number)
-  return heads[user] .. string.format('%012x', number) .. tail
+local function build(number)
+  return heads[number % USERS + 1] .. string.format('%012x', number) .. tail
 end
 
 function init(args)
@@ -26,14 +27,16 @@ function init(args)
       string.format('Cookie: session=%021dA', user),
       string.format('Idempotency-Key: %08x-%04x-4000-8000-', args[3], args[1] == 'new' and thread_number or 0),
     }, '\r\n')
-    if args[1] == 'replay' then replays[user] = build(user, user) end
+  end
+  if args[1] == 'replay' then
+    for number = 1, tonumber(args[4]) do replays[number] = build(number) end
   end
 end
 
 function request()
   sent = sent + 1
-  local user = sent % USERS + 1
-  return replays[user] or build(user, sent)
+  if #replays > 0 then return replays[sent % #replays + 1] end
+  return build(sent)
 end
 
 function done(summary, latency)
