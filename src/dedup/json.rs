@@ -1,181 +1,209 @@
 //! One spelling for all JSON texts that differ only in white space, member order or string escapes.
 //!
 //! This does not go through `serde_json::Value`, which would round numbers, drop repeated members and
-//! allocate for every node.
+//! allocate for every node. Stored fingerprints are made of this form, so it must never change.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-/// Sorting copies a member once for each object around it, so this bounds the time as well as the stack.
+/// Sorting copies a member for each object around it, so this bounds the time as well as the stack.
 const MAX_DEPTH: usize = 64;
 
 /// The canonical form of `text`, or `None` if it is not shaped like JSON or is nested too deeply.
-pub(super) fn canonical(text: &[u8]) -> Option<Vec<u8>> {
-    let out = Vec::with_capacity(2 * text.len());
-    let mut rewriter = Rewriter { text, at: 0, copied: 0, out, members: Vec::with_capacity(16) };
-    rewriter.value(0)?;
-    if rewriter.peek().is_some() {
+pub(super) fn canonical(text: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let mut rewriter =
+        Rewriter { text, copied: 0, out: Vec::new(), members: Vec::with_capacity(16), unsorted: Vec::new() };
+    let end = rewriter.value(0, 0)?;
+    if !text[end..].iter().all(|&byte| is_space(byte)) {
         return None;
     }
-    rewriter.flush();
-    Some(rewriter.out)
+    if rewriter.copied == 0 {
+        return Some(Cow::Borrowed(&text[..end]));
+    }
+    rewriter.copy_up_to(end);
+    Some(Cow::Owned(rewriter.out))
 }
 
-/// Text that stays as it is gets copied in whole runs: the output so far is `out`, then `text[copied..at]`.
+/// Text that stays as it is gets copied in whole runs: the output so far is `out`, and then the text from
+/// `copied` on. Each method that reads takes the position at which to start, and returns the one after.
 struct Rewriter<'a> {
     text: &'a [u8],
-    at: usize,
     copied: usize,
     out: Vec<u8>,
     /// The members of every object that is still open.
     members: Vec<Member>,
+    /// Holds an object that was already in `out`, while its members are written back in order.
+    unsorted: Vec<u8>,
 }
 
 /// Where a member lies in the output.
 struct Member {
-    /// The first four bytes of its name, which decide most comparisons.
-    rank: u64,
-    name: Range<usize>,
+    /// The first four bytes after its opening quote, which decide most comparisons.
+    rank: u32,
+    start: usize,
+    name_end: usize,
     end: usize,
 }
 
 impl Rewriter<'_> {
-    fn output_len(&self) -> usize {
-        self.out.len() + self.at - self.copied
+    /// Where the text at `at` goes in the output.
+    fn output_position(&self, at: usize) -> usize {
+        self.out.len() + at - self.copied
     }
 
-    fn flush(&mut self) {
-        self.out.extend_from_slice(&self.text[self.copied..self.at]);
-        self.copied = self.at;
-    }
-
-    /// The next byte that is not white space.
-    #[inline(always)]
-    fn peek(&mut self) -> Option<u8> {
-        if *self.text.get(self.at)? <= b' ' {
-            self.skip_space();
+    #[inline]
+    fn copy_up_to(&mut self, at: usize) {
+        if self.copied == 0 {
+            self.out.reserve(self.text.len());
         }
-        self.text.get(self.at).copied()
+        self.out.extend_from_slice(&self.text[self.copied..at]);
+        self.copied = at;
     }
 
-    fn skip_space(&mut self) {
-        self.flush();
-        while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.text.get(self.at) {
-            self.at += 1;
-        }
-        self.copied = self.at;
-    }
-
-    /// Passes the punctuation `byte`, if it comes next.
+    /// The next byte that is not white space, and its position.
     #[inline(always)]
-    fn accept(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
-        found
+    fn token(&mut self, at: usize) -> Option<(u8, usize)> {
+        let byte = *self.text.get(at)?;
+        if byte > b' ' {
+            return Some((byte, at));
+        }
+        let at = self.drop_space(at);
+        Some((*self.text.get(at)?, at))
+    }
+
+    fn drop_space(&mut self, at: usize) -> usize {
+        self.copy_up_to(at);
+        self.copied += self.text[at..].iter().take_while(|&&byte| is_space(byte)).count();
+        self.copied
     }
 
     #[inline(always)]
-    fn value(&mut self, depth: usize) -> Option<()> {
-        match self.peek()? {
-            b'"' => self.string(),
-            b'{' if depth < MAX_DEPTH => self.object(depth + 1),
-            b'[' if depth < MAX_DEPTH => self.list(b']', |rewriter| rewriter.value(depth + 1)),
-            _ => self.literal(),
+    fn value(&mut self, at: usize, depth: usize) -> Option<usize> {
+        match self.token(at)? {
+            (b'"', at) => self.string(at),
+            (b'{', at) if depth < MAX_DEPTH => self.object(at, depth + 1),
+            (b'[', at) if depth < MAX_DEPTH => self.array(at, depth + 1),
+            (_, at) => Some(at + literal_length(&self.text[at..])?),
         }
-    }
-
-    /// A number keeps its digits: `1`, `1.0` and `1e0` may mean different things to a handler.
-    fn literal(&mut self) -> Option<()> {
-        self.at += match &self.text[self.at..] {
-            [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => 4,
-            [b'f', b'a', b'l', b's', b'e', ..] => 5,
-            rest => number_length(rest)?,
-        };
-        Some(())
     }
 
     #[inline(always)]
-    fn string(&mut self) -> Option<()> {
-        let (mut end, mut needs_decoding) = (self.at + 1, false);
-        loop {
-            end += find_quote_or_escape(self.text.get(end..)?)? + 1;
-            if self.text[end - 1] == b'"' {
-                break;
-            }
-            // serde_json would write the other escapes as they stand.
-            needs_decoding |= matches!(self.text.get(end), Some(b'u' | b'/'));
-            end += 1;
-        }
-        if needs_decoding {
-            self.respell(end)?;
-        }
-        self.at = end;
-        Some(())
+    fn string(&mut self, at: usize) -> Option<usize> {
+        let stop = at + 1 + find_quote_or_escape(&self.text[at + 1..])?;
+        if self.text[stop] == b'"' { Some(stop + 1) } else { self.string_with_escapes(at, stop) }
     }
 
     /// A string that does not decode, such as half a surrogate pair, stays as it is.
-    fn respell(&mut self, end: usize) -> Option<()> {
-        if let Ok(string) = serde_json::from_slice::<String>(&self.text[self.at..end]) {
-            self.flush();
+    fn string_with_escapes(&mut self, at: usize, first_escape: usize) -> Option<usize> {
+        let (mut stop, mut needs_decoding) = (first_escape, false);
+        while self.text[stop] == b'\\' {
+            // serde_json would write the other escapes as they stand.
+            needs_decoding |= matches!(self.text.get(stop + 1), Some(b'u' | b'/'));
+            stop += 2 + find_quote_or_escape(self.text.get(stop + 2..)?)?;
+        }
+        let end = stop + 1;
+        if needs_decoding && let Ok(string) = serde_json::from_slice::<String>(&self.text[at..end]) {
+            self.copy_up_to(at);
             self.copied = end;
             serde_json::to_writer(&mut self.out, &string).ok()?;
         }
-        Some(())
+        Some(end)
     }
 
-    fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
-        self.at += 1;
-        if self.accept(close) {
-            return Some(());
+    /// Reads the items between the bracket at `at` and `close`.
+    #[inline(always)]
+    fn list(
+        &mut self,
+        at: usize,
+        close: u8,
+        mut item: impl FnMut(&mut Self, usize) -> Option<usize>,
+    ) -> Option<usize> {
+        let (first, mut at) = self.token(at + 1)?;
+        if first == close {
+            return Some(at + 1);
         }
         loop {
-            item(self)?;
-            if !self.accept(b',') {
-                return self.accept(close).then_some(());
+            let item_end = item(self, at)?;
+            match self.token(item_end)? {
+                (b',', comma) => at = comma + 1,
+                (byte, last) => return (byte == close).then_some(last + 1),
             }
         }
     }
 
-    fn object(&mut self, depth: usize) -> Option<()> {
+    fn array(&mut self, at: usize, depth: usize) -> Option<usize> {
+        self.list(at, b']', |rewriter, at| rewriter.value(at, depth))
+    }
+
+    fn object(&mut self, at: usize, depth: usize) -> Option<usize> {
         let first = self.members.len();
-        self.list(b'}', |rewriter| rewriter.member(depth))?;
+        let end = self.list(at, b'}', |rewriter, at| rewriter.member(at, depth))?;
         if !self.members[first..].is_sorted_by(|left, right| left.rank < right.rank) {
-            self.sort(first);
+            self.sort(first, at + 1, end - 1);
         }
         self.members.truncate(first);
-        Some(())
+        Some(end)
     }
 
-    fn member(&mut self, depth: usize) -> Option<()> {
-        if self.peek()? != b'"' {
-            return None;
-        }
-        let (at, start) = (self.at, self.output_len());
-        self.string()?;
-        let name = start..self.output_len();
-        let spelling = if self.copied > at { &self.out[start..] } else { &self.text[at..self.at] };
-        let rank = spelling[1..].iter().take(4).fold(0, |rank, &byte| rank << 8 | u64::from(byte));
-        if !self.accept(b':') {
-            return None;
-        }
-        self.value(depth)?;
-        self.members.push(Member { rank, name, end: self.output_len() });
-        Some(())
+    #[inline(always)]
+    fn member(&mut self, at: usize, depth: usize) -> Option<usize> {
+        let (b'"', at) = self.token(at)? else { return None };
+        let start = self.output_position(at);
+        let after_name = self.string(at)?;
+        let name_end = self.output_position(after_name);
+        let name = if self.copied > at { &self.out[start..] } else { &self.text[at..after_name] };
+        let rank = rank(&name[1..]);
+        let (b':', colon) = self.token(after_name)? else { return None };
+        let after_value = self.value(colon + 1, depth)?;
+        self.members.push(Member { rank, start, name_end, end: self.output_position(after_value) });
+        Some(after_value)
     }
 
-    /// Orders the object just passed by name. The sort is stable, as the last of a repeated name wins.
-    fn sort(&mut self, first: usize) {
-        self.flush();
-        let (out, members) = (&mut self.out, &mut self.members[first..]);
-        let (start, end) = (members[0].name.start, out.len());
-        let name = |member: &Member| &out[member.name.clone()];
+    /// Writes the members from `first` on, which are the text from `from` to `to`, in the order of their
+    /// names. The sort is stable, as the last of a repeated name wins.
+    fn sort(&mut self, first: usize, from: usize, to: usize) {
+        let start = self.members[first].start;
+        let is_unchanged = self.copied <= from;
+        let unsorted = if is_unchanged {
+            self.copy_up_to(from);
+            &self.text[from..to]
+        } else {
+            self.copy_up_to(to);
+            self.unsorted.clear();
+            self.unsorted.extend_from_slice(&self.out[start..]);
+            self.out.truncate(start);
+            &self.unsorted
+        };
+        let members = &mut self.members[first..];
+        let name = |member: &Member| &unsorted[member.start - start..member.name_end - start];
         members.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| name(left).cmp(name(right))));
-        // The sorted members are written after the object, and then moved over the unsorted ones.
         for member in members {
-            out.extend_from_within(member.name.start..member.end);
-            out.push(b',');
+            self.out.extend_from_slice(&unsorted[member.start - start..member.end - start]);
+            self.out.push(b',');
         }
-        out.copy_within(end..end + (end - 1 - start), start);
-        out.truncate(end);
+        self.out.pop();
+        self.copied = to;
+    }
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+}
+
+/// Up to four bytes as one number.
+fn rank(bytes: &[u8]) -> u32 {
+    match bytes.first_chunk() {
+        Some(four) => u32::from_be_bytes(*four),
+        None => bytes.iter().fold(0, |rank, &byte| rank << 8 | u32::from(byte)),
+    }
+}
+
+/// A number keeps its digits: `1`, `1.0` and `1e0` may mean different things to a handler.
+#[inline(always)]
+fn literal_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => Some(4),
+        [b'f', b'a', b'l', b's', b'e', ..] => Some(5),
+        _ => number_length(text),
     }
 }
 
@@ -197,8 +225,7 @@ fn number_length(text: &[u8]) -> Option<usize> {
 }
 
 /// Most strings are too short to repay a call to `memchr`, so their first 48 bytes are searched here, eight
-/// at a time. With `memchr` alone a request takes 6.1% more instructions in the benchmark's `new-10k` case,
-/// and 7.6% more in `new-500k`.
+/// at a time. With `memchr` alone a request takes 11% more instructions in the benchmark's `new-500k` case.
 #[inline(always)]
 fn find_quote_or_escape(text: &[u8]) -> Option<usize> {
     const ONES: u64 = 0x0101_0101_0101_0101;
@@ -227,7 +254,7 @@ mod tests {
     use super::*;
 
     fn same(left: &str, right: &str) -> bool {
-        let form = |text: &str| canonical(text.as_bytes()).unwrap_or_else(|| text.into());
+        let form = |text: &str| canonical(text.as_bytes()).map_or_else(|| text.into(), Cow::into_owned);
         form(left) == form(right)
     }
 
@@ -238,6 +265,15 @@ mod tests {
             "{ \"a\": null,\n\t\"b\": [1, {\"x\": { }, \"y\": 2}] }\r\n"
         ));
         assert!(same(r#"{"\u00e9":"a\/b\u000a\ud83e\udde9\""}"#, r#"{"é":"a/b\n🧩\""}"#));
+    }
+
+    /// A retry after an upgrade is compared with a fingerprint that the earlier release stored.
+    #[test]
+    fn the_canonical_form_stays_as_it_was_released() {
+        let text =
+            r#" {"abcde":{"z":1, "y":"\/"},"abcd":[{"b":0,"a":0}],"aa":"\ud800","\u0062":2,"":3,"b":1} "#;
+        let form = r#"{"":3,"b":2,"b":1,"aa":"\ud800","abcd":[{"a":0,"b":0}],"abcde":{"y":"/","z":1}}"#;
+        assert_eq!(canonical(text.as_bytes()).unwrap(), form.as_bytes());
     }
 
     #[test]
@@ -311,9 +347,9 @@ mod tests {
 
         #[test]
         fn the_canonical_form_is_the_same_value(value in values()) {
-            let form = canonical(format!("{value:#}").as_bytes()).unwrap();
+            let form = canonical(format!("{value:#}").as_bytes()).unwrap().into_owned();
             prop_assert_eq!(&serde_json::from_slice::<Value>(&form).unwrap(), &value);
-            prop_assert_eq!(canonical(respelled(&value).as_bytes()), Some(form));
+            prop_assert_eq!(canonical(respelled(&value).as_bytes()).map(Cow::into_owned), Some(form));
         }
     }
 }
