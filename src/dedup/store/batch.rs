@@ -1,11 +1,12 @@
 //! Turns every waiting command into one round trip, and the replies into answers.
 
-use redis::{Pipeline, Value};
+use redis::Value;
 use tokio::sync::oneshot::Sender;
 
 use super::ReadResult;
 use super::SwapResult;
 use super::command::{Encoder, LockReply, StoreCommand, Swap, lock_reply, read_result, swap_result};
+use super::wire::Commands;
 use crate::dedup::digest::Digest;
 use crate::dedup::record::{Lock, RedisValue};
 
@@ -59,27 +60,27 @@ impl Batch {
         self.len() >= MAX_COMMANDS || self.bytes >= MAX_BYTES
     }
 
-    pub fn encode(&mut self, encoder: &Encoder) -> Pipeline {
+    pub fn encode<'a>(&'a mut self, encoder: &'a Encoder) -> Commands<'a> {
         // A request whose client has gone must not take its lock: the swap that frees the lock may be in
         // this batch, and swaps are sent first.
         self.locks.retain(|(_, _, reply)| !reply.is_closed());
-        let mut pipeline = Pipeline::with_capacity(self.len());
+        let mut commands = Commands::with_capacity(self.len());
         for swaps in self.swaps.chunks(self.swaps_per_script) {
-            pipeline.add_command(encoder.swaps(swaps));
+            commands.push(encoder.swaps(swaps));
         }
         for stores in self.stores.chunks(self.stores_per_command()) {
-            pipeline.add_command(match stores {
-                [store] if self.has_if_equal => encoder.swap_if_equal(store),
-                _ => encoder.swaps_if_equal(stores),
-            });
+            match stores {
+                [store] if self.has_if_equal => commands.push(encoder.swap_if_equal(store)),
+                _ => commands.push(encoder.swaps_if_equal(stores)),
+            }
         }
         for (id, lock, _) in &self.locks {
-            pipeline.add_command(encoder.lock(*id, *lock));
+            commands.push(encoder.lock(*id, lock));
         }
         for (id, _) in &self.reads {
-            pipeline.add_command(encoder.read(*id));
+            commands.push(encoder.read(*id));
         }
-        pipeline
+        commands
     }
 
     /// Answers the commands from the replies to [`encode`](Self::encode). A store that did not find its

@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytes::Bytes;
-use redis::{Cmd, RedisWrite, Value};
+use redis::Value;
 use tokio::sync::oneshot::Sender;
 
+use super::wire::Argument::{self, Data, Key, Number};
 use super::{ReadResult, SwapResult};
 use crate::dedup::Options;
 use crate::dedup::digest::Digest;
@@ -17,6 +18,8 @@ static STORE: LazyLock<String> = LazyLock::new(|| script(&[include_str!("store.l
 static SWAP: LazyLock<String> = LazyLock::new(|| script(&[VALUES, include_str!("swap.lua")]));
 static READ: LazyLock<String> = LazyLock::new(|| script(&[VALUES, include_str!("read.lua")]));
 const VALUES: &str = include_str!("values.lua");
+
+const IF_FREE_ELSE_GET: [&[u8]; 2] = [b"NX", b"GET"];
 
 /// Joins files into a script. Comments and indentation are left out, because Redis hashes the whole text on
 /// every call.
@@ -71,74 +74,57 @@ impl Encoder {
         Self { prefix: options.key_prefix.clone(), lease_millis: millis(options.lease) }
     }
 
-    pub fn lock(&self, id: Digest, lock: Lock) -> Cmd {
-        let mut command = self.set(id, lock.as_bytes(), self.lease_millis);
-        command.arg("NX").arg("GET");
-        command
+    pub fn lock<'a>(&'a self, id: Digest, lock: &'a Lock) -> [Argument<'a>; 7] {
+        self.set(id, lock.as_bytes(), self.lease_millis, IF_FREE_ELSE_GET)
     }
 
     /// A swap that needs no script, but does nothing unless the key holds what is expected.
-    pub fn swap_if_equal(&self, swap: &Swap) -> Cmd {
-        let mut command = self.set(swap.id, swap.next_bytes(), swap.millis());
-        command.arg("IFEQ").write_arg(swap.expected.as_bytes());
-        command
+    pub fn swap_if_equal<'a>(&'a self, swap: &'a Swap) -> [Argument<'a>; 7] {
+        self.set(swap.id, swap.next_bytes(), swap.millis(), [b"IFEQ", swap.expected.as_bytes()])
     }
 
     /// Writes nothing. The reply is nil if the server knows `IFEQ`: Redis does from 8.4, Valkey from 8.1.
-    pub fn try_if_equal(&self) -> Cmd {
-        let mut command = self.set(Digest::default(), b"", 1);
-        command.arg("IFEQ").arg("never stored");
-        command
+    pub fn try_if_equal(&self) -> [Argument<'_>; 7] {
+        self.set(Digest::default(), b"", 1, [b"IFEQ", b"never stored"])
     }
 
     /// Writes nothing, since a lifetime of zero is invalid. Redis before 7.0 does not get as far as the
     /// lifetime: it calls `NX` with `GET`, which every lock needs, a syntax error.
-    pub fn try_lock_syntax(&self) -> Cmd {
-        let mut command = self.set(Digest::default(), b"", 0);
-        command.arg("NX").arg("GET");
-        command
+    pub fn try_lock_syntax(&self) -> [Argument<'_>; 7] {
+        self.set(Digest::default(), b"", 0, IF_FREE_ELSE_GET)
     }
 
     /// As [`swap_if_equal`](Self::swap_if_equal) for many keys, where the server needs a script for that.
-    pub fn swaps_if_equal(&self, swaps: &[Swap]) -> Cmd {
+    pub fn swaps_if_equal<'a>(&'a self, swaps: &'a [Swap]) -> impl Iterator<Item = Argument<'a>> {
         self.eval_swaps(&STORE, swaps)
     }
 
-    pub fn swaps(&self, swaps: &[Swap]) -> Cmd {
+    pub fn swaps<'a>(&'a self, swaps: &'a [Swap]) -> impl Iterator<Item = Argument<'a>> {
         self.eval_swaps(&SWAP, swaps)
     }
 
-    fn eval_swaps(&self, script: &str, swaps: &[Swap]) -> Cmd {
-        let bytes: usize = swaps.iter().map(|swap| self.prefix.len() + 48 + swap.bytes()).sum();
-        let mut command = Cmd::with_capacity(3 + 4 * swaps.len(), script.len() + 8 + bytes);
-        command.arg("EVAL").arg(script).arg(swaps.len());
-        for swap in swaps {
-            self.put_key(&mut command, swap.id);
-        }
-        for swap in swaps {
-            command.write_arg(swap.expected.as_bytes());
-            command.write_arg(swap.next_bytes());
-            command.arg(swap.millis());
-        }
-        command
+    fn eval_swaps<'a>(&'a self, script: &'a str, swaps: &'a [Swap]) -> impl Iterator<Item = Argument<'a>> {
+        let call = [Data(b"EVAL"), Data(script.as_bytes()), Number(swaps.len() as u64)];
+        let keys = swaps.iter().map(|swap| Key(&self.prefix, swap.id));
+        let values = swaps.iter().flat_map(|swap| {
+            [Data(swap.expected.as_bytes()), Data(swap.next_bytes()), Number(swap.millis())]
+        });
+        call.into_iter().chain(keys).chain(values)
     }
 
-    pub fn read(&self, id: Digest) -> Cmd {
-        let mut command = redis::cmd("EVAL");
-        self.put_key(command.arg(&*READ).arg(1), id);
-        command
+    pub fn read(&self, id: Digest) -> [Argument<'_>; 4] {
+        [Data(b"EVAL"), Data(READ.as_bytes()), Number(1), Key(&self.prefix, id)]
     }
 
-    fn set(&self, id: Digest, value: &[u8], millis: u64) -> Cmd {
-        let mut command = Cmd::with_capacity(7, self.prefix.len() + value.len() + 96);
-        self.put_key(command.arg("SET"), id);
-        command.write_arg(value);
-        command.arg("PX").arg(millis);
-        command
-    }
-
-    fn put_key(&self, command: &mut Cmd, id: Digest) {
-        command.write_arg(&[self.prefix.as_bytes(), &id.hex()].concat());
+    fn set<'a>(
+        &'a self,
+        id: Digest,
+        value: &'a [u8],
+        millis: u64,
+        options: [&'a [u8]; 2],
+    ) -> [Argument<'a>; 7] {
+        let key = Key(&self.prefix, id);
+        [Data(b"SET"), key, Data(value), Data(b"PX"), Number(millis), Data(options[0]), Data(options[1])]
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use redis::{ErrorKind, Pipeline, RedisError, RedisResult, Value};
+use redis::{ErrorKind, RedisError, RedisResult, Value};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::sleep;
 
@@ -15,6 +15,7 @@ use super::batch::Batch;
 use super::command::{Encoder, StoreCommand};
 use super::progress::{Progress, within};
 use super::target::{RedisConnection, RedisTarget};
+use super::wire::Commands;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 /// Nobody waits for a reconnection, so it may take the time that TLS or a silent Sentinel needs.
@@ -53,8 +54,9 @@ impl ConnectionTask {
     /// Connects, and learns what the server can do.
     async fn open(&self) -> RedisResult<(RedisConnection, Batch)> {
         let mut connection = self.target.connect().await?;
-        let mut probes = Pipeline::new();
-        probes.add_command(self.encoder.try_lock_syntax()).add_command(self.encoder.try_if_equal());
+        let mut probes = Commands::default();
+        probes.push(self.encoder.try_lock_syntax());
+        probes.push(self.encoder.try_if_equal());
         let replies = connection.send(&probes, &Progress::default()).await?;
         if replies.first().is_some_and(is_syntax_error) {
             return Err((ErrorKind::Client, TOO_OLD).into());
@@ -115,14 +117,14 @@ impl ConnectionTask {
     async fn exchange(
         &self,
         connection: &mut RedisConnection,
-        pipeline: &Pipeline,
+        commands: &Commands<'_>,
         progress: &Progress,
     ) -> RedisResult<Vec<Value>> {
-        if let Ok(replies) = connection.send(pipeline, progress).await {
+        if let Ok(replies) = connection.send(commands, progress).await {
             return Ok(replies);
         }
         *connection = Box::pin(self.target.connect()).await?;
-        connection.send(pipeline, progress).await
+        connection.send(commands, progress).await
     }
 
     fn set_connected(&self, connected: bool) {

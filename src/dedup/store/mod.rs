@@ -8,6 +8,7 @@ mod connection_task;
 mod progress;
 mod socket;
 mod target;
+mod wire;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -2,15 +2,21 @@
 //!
 //! redis-rs runs each connection in a task of its own. With one batch out at a time that task has nothing
 //! to multiplex, and the two extra hand-overs per round trip make tokio wake a second thread. With redis-rs
-//! a request takes 21% more instructions in the benchmark's `new-1` case, before any time in the kernel.
+//! a request takes a fifth more instructions in the benchmark's `new-1` case, before any time in the kernel.
 
 use std::io;
 
-use redis::{ConnectionAddr, ConnectionInfo, Pipeline, RedisResult, Value};
+use bytes::Buf;
+use redis::{ConnectionAddr, ConnectionInfo, RedisResult, Value};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
 use super::progress::Progress;
+use super::wire::Argument::{Data, Key, Number};
+use super::wire::Commands;
+
+/// An argument of this size is sent from where it lies, which costs a system call and saves a copy.
+const LONG_ARGUMENT: usize = 32 << 10;
 
 trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
@@ -18,6 +24,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 /// Speaks RESP2. After an error or a cancelled call it is out of step, and must be dropped.
 pub(super) struct Socket {
     stream: BufReader<Box<dyn Stream>>,
+    unsent: Vec<u8>,
     line: Vec<u8>,
 }
 
@@ -34,24 +41,52 @@ impl Socket {
             ConnectionAddr::Unix(path) => Self::new(tokio::net::UnixStream::connect(path).await?),
             _ => return Ok(None),
         };
-        let (settings, mut greeting) = (info.redis_settings(), Pipeline::new());
+        let (settings, mut greeting) = (info.redis_settings(), Commands::default());
         if let Some(password) = settings.password() {
-            greeting.cmd("AUTH").arg(settings.username()).arg(password);
+            let words = ["AUTH"].into_iter().chain(settings.username()).chain([password]);
+            greeting.push(words.map(|word| Data(word.as_bytes())));
         }
+        let db = settings.db().to_string();
         if settings.db() != 0 {
-            greeting.cmd("SELECT").arg(settings.db());
+            greeting.push([Data(b"SELECT"), Data(db.as_bytes())]);
         }
         Value::Array(socket.send(&greeting, &Progress::default()).await?).extract_error()?;
         Ok(Some(socket))
     }
 
     fn new(stream: impl Stream + 'static) -> Self {
-        Self { stream: BufReader::with_capacity(64 << 10, Box::new(stream)), line: Vec::new() }
+        Self {
+            stream: BufReader::with_capacity(64 << 10, Box::new(stream)),
+            unsent: Vec::new(),
+            line: Vec::new(),
+        }
     }
 
-    pub async fn send(&mut self, pipeline: &Pipeline, progress: &Progress) -> RedisResult<Vec<Value>> {
-        self.stream.write_all(&pipeline.get_packed_pipeline()).await?;
-        self.read_values(pipeline.len(), progress).await
+    pub async fn send(&mut self, commands: &Commands<'_>, progress: &Progress) -> RedisResult<Vec<Value>> {
+        self.write(commands).await?;
+        self.read_values(commands.len(), progress).await
+    }
+
+    async fn write(&mut self, commands: &Commands<'_>) -> io::Result<()> {
+        let unsent = &mut self.unsent;
+        unsent.clear();
+        for command in commands.iter() {
+            put_length(unsent, b'*', command.len());
+            for argument in command {
+                match *argument {
+                    Data(bytes) if bytes.len() >= LONG_ARGUMENT => {
+                        put_length(unsent, b'$', bytes.len());
+                        self.stream.write_all_buf(&mut Buf::chain(&unsent[..], bytes)).await?;
+                        unsent.clear();
+                    }
+                    Data(bytes) => put_string(unsent, &[bytes]),
+                    Number(number) => put_string(unsent, &[itoa::Buffer::new().format(number).as_bytes()]),
+                    Key(prefix, id) => put_string(unsent, &[prefix.as_bytes(), &id.hex()]),
+                }
+                unsent.extend_from_slice(b"\r\n");
+            }
+        }
+        self.stream.write_all(unsent).await
     }
 
     async fn read_values(&mut self, count: usize, progress: &Progress) -> RedisResult<Vec<Value>> {
@@ -82,6 +117,19 @@ impl Socket {
     }
 }
 
+fn put_length(out: &mut Vec<u8>, kind: u8, length: usize) {
+    out.push(kind);
+    out.extend_from_slice(itoa::Buffer::new().format(length).as_bytes());
+    out.extend_from_slice(b"\r\n");
+}
+
+fn put_string(out: &mut Vec<u8>, pieces: &[&[u8]]) {
+    put_length(out, b'$', pieces.iter().map(|piece| piece.len()).sum());
+    for piece in pieces {
+        out.extend_from_slice(piece);
+    }
+}
+
 fn parse_length(digits: &[u8]) -> io::Result<usize> {
     let length = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
     length.map(|length| length as usize).ok_or(io::ErrorKind::InvalidData.into())
@@ -90,6 +138,8 @@ fn parse_length(digits: &[u8]) -> io::Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::dedup::digest::Digest;
+    use crate::dedup::store::wire::to_cmd;
 
     const REPLIES: &[u8] = b"+OK\r\n$-1\r\n*2\r\n$4\r\n\r\n\0\xff\r\n:-1\r\n-OOM full\r\n$0\r\n\r\n";
 
@@ -98,6 +148,22 @@ mod tests {
         let (near, mut far) = tokio::io::duplex(1);
         let write = async move { far.write_all(bytes).await };
         tokio::join!(write, async move { Socket::new(near).read_values(5, &Progress::default()).await }).1
+    }
+
+    #[tokio::test]
+    async fn commands_are_written_as_redis_rs_writes_them() {
+        let long = vec![7; LONG_ARGUMENT];
+        let mut commands = Commands::default();
+        commands.push([Data(b"SET"), Key("dedup:", Digest([171; 16])), Data(b""), Number(5000)]);
+        commands.push([Data(&long), Data(&long[1..]), Number(0), Data(&long)]);
+        let expected: Vec<_> =
+            commands.iter().flat_map(|command| to_cmd(command).get_packed_command()).collect();
+
+        let (near, mut far) = tokio::io::duplex(1000);
+        let write = async { Socket::new(near).write(&commands).await.unwrap() };
+        let mut written = Vec::new();
+        tokio::join!(write, far.read_to_end(&mut written)).1.unwrap();
+        assert!(written == expected);
     }
 
     #[tokio::test]

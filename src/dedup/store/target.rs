@@ -11,13 +11,14 @@ use redis::cluster_async::ClusterConnection;
 use redis::io::tcp::TcpSettings;
 use redis::sentinel::{SentinelClient, SentinelClientBuilder, SentinelServerType};
 use redis::{
-    AsyncConnectionConfig, Client, ConnectionInfo, ErrorKind, IntoConnectionInfo, Pipeline, RedisError,
-    RedisResult, TlsCertificates, TlsMode, Value,
+    AsyncConnectionConfig, Client, ConnectionInfo, ErrorKind, IntoConnectionInfo, RedisError, RedisResult,
+    TlsCertificates, TlsMode, Value,
 };
 use tokio::task::coop::unconstrained;
 
 use super::progress::Progress;
 use super::socket::Socket;
+use super::wire::{Argument, Commands, to_cmd};
 
 /// How often the Sentinels are asked whether the primary has changed.
 const SENTINEL_PAUSE: Duration = Duration::from_secs(1);
@@ -112,7 +113,9 @@ impl RedisTarget {
             }
         };
         let mut connection = RedisConnection { kind, demoted };
-        for reply in connection.send(redis::pipe().cmd("PING"), &Progress::default()).await? {
+        let mut ping = Commands::default();
+        ping.push([Argument::Data(b"PING")]);
+        for reply in connection.send(&ping, &Progress::default()).await? {
             reply.extract_error()?;
         }
         Ok(connection)
@@ -150,12 +153,12 @@ impl SentinelGroup {
 
 impl RedisConnection {
     /// One reply per command. A command that Redis refuses has an error as its reply.
-    pub async fn send(&mut self, pipeline: &Pipeline, progress: &Progress) -> RedisResult<Vec<Value>> {
+    pub async fn send(&mut self, commands: &Commands<'_>, progress: &Progress) -> RedisResult<Vec<Value>> {
         let replies = match &mut self.kind {
-            _ if pipeline.is_empty() => Vec::new(),
-            ConnectionKind::Plain(socket) => socket.send(pipeline, progress).await?,
-            ConnectionKind::Tls(connection) => send_each(connection, pipeline, progress).await?,
-            ConnectionKind::Cluster(connection) => send_each(connection, pipeline, progress).await?,
+            _ if commands.len() == 0 => Vec::new(),
+            ConnectionKind::Plain(socket) => socket.send(commands, progress).await?,
+            ConnectionKind::Tls(connection) => send_each(connection, commands, progress).await?,
+            ConnectionKind::Cluster(connection) => send_each(connection, commands, progress).await?,
         };
         if replies
             .iter()
@@ -171,10 +174,11 @@ impl RedisConnection {
 /// until its last reply has come.
 async fn send_each(
     connection: &(impl ConnectionLike + Clone),
-    pipeline: &Pipeline,
+    commands: &Commands<'_>,
     progress: &Progress,
 ) -> RedisResult<Vec<Value>> {
-    let replies = pipeline.cmd_iter().map(|command| {
+    let commands: Vec<_> = commands.iter().map(to_cmd).collect();
+    let replies = commands.iter().map(|command| {
         let mut connection = connection.clone();
         async move {
             let reply = connection.req_packed_command(command).await.or_else(as_reply);
