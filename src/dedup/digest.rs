@@ -1,11 +1,12 @@
 //! The hash that names records and tells requests apart.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use uuid::Uuid;
 
 /// The first 128 bits of a BLAKE3 hash.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Digest(pub [u8; 16]);
 
 impl Digest {
@@ -23,6 +24,13 @@ impl Digest {
         let mut digits = [0; 32];
         Uuid::from_bytes(self.0).simple().encode_lower(&mut digits);
         digits
+    }
+}
+
+/// A digest is evenly spread already, so a table need hash only half of it.
+impl Hash for Digest {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u128::from_le_bytes(self.0) as u64);
     }
 }
 

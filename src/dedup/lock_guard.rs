@@ -15,6 +15,10 @@ use super::store::{LockResult, SwapResult};
 /// only when it wakes and reads the command.
 const RELEASE_RETRY_LIMIT: Duration = Duration::from_secs(60);
 
+/// The largest record from another instance that is cached. Caching one means reading it from Redis a second
+/// time, and a large one pushes hundreds of small ones out.
+const LARGEST_FETCHED_COPY: usize = 32 << 10;
+
 /// Held by the request that leads a key on this instance. Dropping it frees the key, here and in Redis.
 pub(super) struct LockGuard {
     pub state: Arc<DedupState>,
@@ -53,11 +57,12 @@ impl LockGuard {
         self.state.local().advance(self.identity.id, stage);
     }
 
-    /// Hands a record that Redis holds to the followers, and caches it for as long as Redis will keep it.
+    /// Hands a record that Redis holds to the followers, and caches a small one for as long as Redis
+    /// will keep it.
     pub fn share(mut self, record: DedupRecord, outcome: Outcome) {
         let id = self.identity.id;
         self.is_released = true;
-        if self.identity.revision.is_some() {
+        if self.identity.revision.is_some() || record.size() > LARGEST_FETCHED_COPY {
             return self.state.local().leave(id, Some((record, outcome)));
         }
         let state = self.state.clone();

@@ -92,14 +92,22 @@ impl Lock {
 pub(super) struct DedupRecord(Bytes);
 
 impl DedupRecord {
-    pub fn new(fingerprint: Digest, revision: Revision, head: &response::Parts, body: &BufferedBody) -> Self {
+    /// Also makes `body` share the record's memory, so that a response that waits for Redis is held only once.
+    pub fn new(
+        fingerprint: Digest,
+        revision: Revision,
+        head: &response::Parts,
+        body: &mut BufferedBody,
+    ) -> Self {
         let revision = revision.0.to_be_bytes();
         if let BodyEnd::Complete { trailers } = &body.end {
             let trailers = trailers.as_deref().map(header_list).unwrap_or_default();
             let response: StoredResponse =
                 (head.status.as_u16(), header_list(&head.headers), trailers, &body.data);
             if let Ok(bytes) = serialize(&(RESPONSE, fingerprint.0, revision, response), ENCODING) {
-                return Self(bytes.into());
+                let bytes = Bytes::from(bytes);
+                body.data = bytes.slice(bytes.len() - body.data.len()..);
+                return Self(bytes);
             }
         }
         Self([&GONE[..], &fingerprint.0, &revision].concat().into())
@@ -151,9 +159,9 @@ mod tests {
 
     fn sample() -> DedupRecord {
         let (head, ()) = Response::builder().header("set-cookie", "a=1").body(()).unwrap().into_parts();
-        let body =
+        let mut body =
             BufferedBody { data: Bytes::from_static(b"paid"), end: BodyEnd::Complete { trailers: None } };
-        DedupRecord::new(Digest([7; 16]), Revision(3), &head, &body)
+        DedupRecord::new(Digest([7; 16]), Revision(3), &head, &mut body)
     }
 
     /// Instances of two releases share one Redis during an upgrade.
@@ -166,9 +174,10 @@ mod tests {
     #[test]
     fn a_body_of_many_megabytes_is_kept() {
         let (head, ()) = Response::new(()).into_parts();
-        let body = BufferedBody { data: vec![1; 9 << 20].into(), end: BodyEnd::Complete { trailers: None } };
-        let record = DedupRecord::new(Digest([7; 16]), Revision(0), &head, &body);
-        assert!(record.response().unwrap().body().data == body.data);
+        let data = Bytes::from(vec![1; 9 << 20]);
+        let mut body = BufferedBody { data: data.clone(), end: BodyEnd::Complete { trailers: None } };
+        let record = DedupRecord::new(Digest([7; 16]), Revision(0), &head, &mut body);
+        assert!(record.response().unwrap().body().data == data && body.data == data);
     }
 
     #[test]

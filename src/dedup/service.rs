@@ -170,10 +170,10 @@ async fn settle(
         return (response, answered);
     }
     let (head, body) = response.into_parts();
-    let body = BufferedBody::read(body, guard.state.options.max_response_bytes).await;
+    let mut body = BufferedBody::read(body, guard.state.options.max_response_bytes).await;
     let answered = Instant::now();
     let revision = head.extensions.get().copied().or(identity.revision).unwrap_or_default();
-    let record = DedupRecord::new(identity.fingerprint, revision, &head, &body);
+    let record = DedupRecord::new(identity.fingerprint, revision, &head, &mut body);
     if guard.finish(Some(record), answered, window).await == SwapResult::Lost {
         log.report_incident(Incident::LeaseLost);
     }

@@ -85,6 +85,19 @@ async fn an_empty_binary_or_streamed_body_is_replayed_byte_for_byte() {
 }
 
 #[tokio::test]
+async fn a_large_response_from_another_instance_crosses_the_network_once() {
+    let fleet = Fleet::start().await;
+    let other = fleet.instance();
+    fleet.instance().send(pay(KEY).answer(|_| binary(LIMIT))).await;
+    assert!(other.send(pay(KEY)).await.body.unwrap() == binary(LIMIT));
+    other.drain().await;
+
+    let statistics: String = fleet.redis.query(&["INFO", "stats"]).await;
+    let sent = statistics.lines().find_map(|line| line.strip_prefix("total_net_output_bytes:")).unwrap();
+    assert_eq!(sent.parse::<usize>().unwrap() / LIMIT, 1);
+}
+
+#[tokio::test]
 async fn trailers_are_replayed() {
     let fleet = Fleet::start().await;
     let answer = |_| {
