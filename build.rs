@@ -127,7 +127,7 @@ mod embed {
     /// Writes the wasm and the JS that connects it to the browser, named as `cargo leptos` names them.
     fn bind_wasm(wasm: &Path, pkg: &Path) -> Result<()> {
         wasm_bindgen_cli_support::Bindgen::new()
-            .input_module("solveonce", without_externref(wasm)?)
+            .input_module("solveonce", without_externref(read_wasm(wasm)?)?)
             .web(true)?
             .demangle(false)
             // The lazy pages' files import these.
@@ -136,18 +136,26 @@ mod embed {
         Ok(fs::rename(pkg.join("solveonce_bg.wasm"), pkg.join("solveonce.wasm"))?)
     }
 
-    /// Reads the wasm, and has wasm-bindgen keep its JS objects in an array and not in an `externref` table.
+    /// Reads the wasm, to be written again without its names and with its functions sorted by them. The copies of
+    /// each generic function are then side by side, where they compress better.
+    fn read_wasm(wasm: &Path) -> Result<walrus::Module> {
+        let mut config = walrus::ModuleConfig::new();
+        config.generate_name_section(false).generate_producers_section(false);
+        config.function_order(|module, functions| {
+            functions.sort_by_key(|function| &module.funcs.get(function.id()).name);
+        });
+        Ok(config.parse_file(wasm)?)
+    }
+
+    /// Has wasm-bindgen keep its JS objects in an array and not in an `externref` table.
     /// Safari 15 accepts such a table, but crashes later with "Out of bounds table access".
     ///
     /// wasm-bindgen has no option for this. It goes by the features that the wasm lists, and Rust's prebuilt
     /// standard library always lists reference types.
-    fn without_externref(wasm: &Path) -> Result<walrus::Module> {
+    fn without_externref(mut module: walrus::Module) -> Result<walrus::Module> {
         /// How many slots wasm-bindgen sets aside for its stack and its constants, such as `null`.
         const RESERVED_SLOTS: i32 = 1028;
 
-        let mut config = walrus::ModuleConfig::new();
-        let mut module =
-            config.generate_name_section(false).generate_producers_section(false).parse_file(wasm)?;
         module.customs.remove_raw("target_features");
         // Without the list, it would go by this export.
         module.exports.remove("__externref_table_alloc")?;

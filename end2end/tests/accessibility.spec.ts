@@ -7,8 +7,9 @@ import { emptyCells } from "../support/board";
 import { expectCounted, start } from "../support/flow";
 import { populate } from "../support/league";
 import { lapse, openReward, redisCli, requestsTo } from "../support/mishaps";
+import { signedInPages, VISITOR_PAGES } from "../support/routes";
 
-const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/dailies", "/shop", "/host"];
+const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/dailies", "/shop", "/rounds", "/host"];
 
 async function expectGoodPage(page: Page, path: string): Promise<void> {
   const reads = requestsTo(page.context(), /\/api\/(?!events)/);
@@ -21,7 +22,7 @@ async function expectGoodPage(page: Page, path: string): Promise<void> {
 test.describe.configure({ timeout: 240_000 });
 
 test("the pages before signing in", { tag: "@phone" }, async ({ page }) => {
-  for (const path of ["/?error=wrong_password", "/reset?token=any"]) await expectGoodPage(page, path);
+  for (const path of Object.values(VISITOR_PAGES)) await expectGoodPage(page, path);
 });
 
 // In a league of its own, because a page does read again when another player does something.
@@ -43,8 +44,9 @@ test("the Flow page's diagram and attempts", { tag: "@phone" }, async ({ player:
 
 ownServerTest("a busy league's pages and dialogs", { tag: "@phone" }, async ({ page, player, newPlayer, server }) => {
   const { friend } = await populate(server, player, newPlayer);
-  for (const path of ["/play", ...LISTS]) await expectGoodPage(page, path);
+  for (const path of Object.values(await signedInPages(player))) await expectGoodPage(page, path);
 
+  await visit(page, "/host");
   await page.getByTestId("host-player").filter({ hasText: friend.name }).getByTestId("host-manage").click();
   await page.getByTestId("host-reset").click();
   await expect(page.getByTestId("host-reset-link")).toBeVisible();

@@ -1,20 +1,29 @@
 // Flow and the host's pages, whose code is downloaded when they are first opened.
 
-import { expect, hydrated, test, visit } from "../support";
+import { expect, hydrated, ownServerTest, test, visit } from "../support";
 import { holdBack, requestsTo } from "../support/mishaps";
+import { signedInPages } from "../support/routes";
 
 const LAZY_CODE = /\/pkg\/(?!solveonce\.)[^/]+\.wasm$/;
+const LAZY_ROUTE = /^\/flow|^\/host|\/screen$/;
 
 test.skip(!process.env.SOLVEONCE_BIN, "only a release build splits the wasm");
 
-test("a player's pages need no other wasm, and a lazy page gets its own once", async ({ player: { page }, context }) => {
+ownServerTest("a player's pages need no other wasm", async ({ player, server, context }) => {
+  await server.run("make-host", player.name);
+  const pages = Object.entries(await signedInPages(player)).filter(([route]) => !LAZY_ROUTE.test(route));
+  const downloads = requestsTo(context, LAZY_CODE);
+  for (const [, address] of pages) await visit(player.page, address);
+  expect(downloads).toEqual([]);
+});
+
+test("a lazy page gets its own wasm once", async ({ player: { page }, context }) => {
   const downloads = requestsTo(context, LAZY_CODE);
   const open = async (name: string) => {
     await page.getByRole("banner").getByRole("link", { name }).click();
     await expect(page).toHaveTitle(new RegExp(`^${name}`));
   };
   await visit(page, "/play");
-  for (const name of ["Rewards", "Leaderboard", "Friends", "History", "Profile"]) await open(name);
   expect(downloads).toEqual([]);
 
   const release = await holdBack(page, LAZY_CODE);

@@ -54,21 +54,16 @@ macro_rules! lazy_pages {
     };
 }
 
-// A page that a player needs offline must not be listed here.
+// Only Flow and the host's pages. A player whose connection has gone must be able to reach each of theirs.
 lazy_pages! {
     flow => pages::flow::Flow,
     class_list => pages::class_list::ClassListPage,
-    daily_archive => pages::dailies::DailyArchive,
-    daily_times => pages::dailies::DailyTimes,
     host => pages::host::Host,
     host_seasons => pages::host_seasons::HostSeasons,
     host_shop => pages::host_shop::HostShop,
-    shop => pages::shop::Shop,
     host_round => pages::host::rounds::round::HostRound,
     host_rounds => pages::host::rounds::HostRounds,
-    round => pages::rounds::round::RoundPage,
     round_screen => pages::rounds::screen::ScreenPage,
-    rounds => pages::rounds::list::Rounds,
 }
 
 /// The element by which the server's HTML names its lazy page.

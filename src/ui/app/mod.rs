@@ -18,7 +18,8 @@ use crate::api::Boot;
 use crate::ui::data::codec::JsonCodec;
 use crate::ui::data::connection::provide_connection;
 use crate::ui::pages::{
-    friends, history, leaderboard, not_found, play, profile, puzzle, reset, rewards, sign_in,
+    dailies, friends, history, leaderboard, not_found, play, profile, puzzle, reset, rewards, rounds, shop,
+    sign_in,
 };
 
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
@@ -46,15 +47,15 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/leaderboard") view=leaderboard::Leaderboard ssr=SsrMode::Async />
                     <Route path=path!("/friends") view=friends::Friends ssr=SsrMode::Async />
                     <Route path=path!("/profile") view=profile::Profile ssr=SsrMode::Async />
-                    <Route path=path!("/dailies") view=lazy::daily_archive ssr=SsrMode::Async />
-                    <Route path=path!("/dailies/:id") view=lazy::daily_times ssr=SsrMode::Async />
-                    <Route path=path!("/shop") view=lazy::shop ssr=SsrMode::Async />
+                    <Route path=path!("/dailies") view=dailies::DailyArchive ssr=SsrMode::Async />
+                    <Route path=path!("/dailies/:id") view=dailies::DailyTimes ssr=SsrMode::Async />
+                    <Route path=path!("/shop") view=shop::Shop ssr=SsrMode::Async />
                     <Route path=path!("/host/class-list") view=lazy::class_list ssr=SsrMode::Async />
                     <Route path=path!("/host/seasons") view=lazy::host_seasons ssr=SsrMode::Async />
                     <Route path=path!("/host/shop") view=lazy::host_shop ssr=SsrMode::Async />
                     <Route path=path!("/flow") view=lazy::flow ssr=SsrMode::Async />
-                    <Route path=path!("/rounds") view=lazy::rounds ssr=SsrMode::Async />
-                    <Route path=path!("/rounds/:id") view=lazy::round ssr=SsrMode::Async />
+                    <Route path=path!("/rounds") view=rounds::list::Rounds ssr=SsrMode::Async />
+                    <Route path=path!("/rounds/:id") view=rounds::round::RoundPage ssr=SsrMode::Async />
                     <Route path=path!("/rounds/:id/screen") view=lazy::round_screen ssr=SsrMode::Async />
                     <Route path=path!("/host") view=lazy::host ssr=SsrMode::Async />
                     <Route path=path!("/host/rounds") view=lazy::host_rounds ssr=SsrMode::Async />

@@ -1,4 +1,4 @@
-//! Rounds as players and a projector see them. Only `links` is in the main wasm: the pages are lazy.
+//! Rounds as players and a projector see them.
 
 mod countdown;
 mod links;
