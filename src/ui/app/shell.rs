@@ -33,6 +33,8 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <noscript><p class="page-failed">"Turn on JavaScript to play."</p></noscript>
                 <App />
                 <FailureNotice />
+                // Not a module, which would run only after the first paint.
+                <script nonce=use_nonce()>{include_str!("../board/early_input.js")}</script>
                 <div id="page-end" hidden></div>
             </body>
         </html>

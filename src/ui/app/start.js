@@ -1,9 +1,10 @@
 // Starts the wasm, and tells the player if it cannot start or has stopped. It has to be JS, since it
-// reports on the wasm. `shell.rs` puts it into every page, after `translation.js`.
+// reports on the wasm. `shell.rs` puts it into every page, after `translation.js`. It also calls `early_input.js`.
 
 const { glue: gluePath, wasm: wasmPath } = document.getElementById("start").dataset;
 
 function showFailure() {
+  stopKeepingInput();
   // An open dialog would keep the notice out of reach, and its buttons no longer work.
   document.querySelectorAll("dialog[open]").forEach((dialog) => dialog.remove());
   // This empties the template, so a second failure adds nothing.
@@ -32,6 +33,8 @@ async function start() {
   document.querySelector("body > noscript").remove();
   undoTranslation();
   app.hydrate();
+  // Effects run as microtasks, so by the next task the board is listening and has its saved grid.
+  setTimeout(handOverInput);
 }
 
 start().catch((error) => {

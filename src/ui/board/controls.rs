@@ -1,4 +1,6 @@
 //! The buttons beside the grid, and the timer.
+//!
+//! The buttons are enabled before the page is live, because `early_input.js` keeps their clicks until then.
 
 use leptos::prelude::*;
 
@@ -6,7 +8,6 @@ use super::game::Game;
 use super::moves::Moves;
 use super::zoom::FITTED;
 use crate::puzzle::Entry;
-use crate::ui::components::hydrated::use_live;
 use crate::ui::components::icon::{CLOCK, Icon};
 use crate::ui::{format, testid};
 
@@ -24,7 +25,6 @@ const CROSS: &str = "M6 6l12 12M18 6L6 18";
 /// The digits of a kind that is played with a pad.
 #[component]
 pub(in crate::ui) fn Pad(game: Game) -> impl IntoView {
-    let live = use_live();
     let key = move |digit: u8| {
         let press = move |_| {
             // The pad is all that a finger has, so a second press takes the digit away again.
@@ -42,7 +42,6 @@ pub(in crate::ui) fn Pad(game: Game) -> impl IntoView {
                 class="button"
                 class:used-up=move || { placed() >= game.size }
                 data-testid=testid::pad(digit)
-                disabled=move || !live.get()
                 on:mousedown=|event| event.prevent_default()
                 on:click=press
             >
@@ -137,12 +136,10 @@ fn Tool(
     #[prop(optional, into)] pressed: Option<Signal<bool>>,
     #[prop(optional, into)] useful: Option<Signal<bool>>,
 ) -> impl IntoView {
-    let live = use_live();
     view! {
         <button
             class="button tool"
             data-testid=testid
-            disabled=move || !live.get()
             aria-pressed=move || pressed.map(|pressed| pressed.get().to_string())
             aria-disabled=move || useful.map(|useful| (!useful.get()).to_string())
             on:mousedown=|event| event.prevent_default()

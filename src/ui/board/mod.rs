@@ -1,7 +1,7 @@
 //! The board: one grid and one set of controls for every kind of puzzle.
 //!
 //! [`Game`] holds the state, the components draw it, and `keyboard` and `pointer` change it. Nothing here
-//! talks to the server: the puzzle page does that.
+//! talks to the server: the puzzle page does that. `early_input.js` keeps what is played before the wasm arrives.
 
 mod advice;
 mod cell;
