@@ -49,7 +49,7 @@ for (const engine of ["Firefox", "WebKit"] as const) {
         await expect.poll(() => other.savedCsv()).toContain(",reward,10,10,Easy Binary,");
       });
 
-      await test.step("a lazy page starts", () => other.visit("/rounds"));
+      await test.step("a lazy page starts", () => other.visit("/flow"));
 
       await test.step("Back after logout shows nothing of the player's", async () => {
         await other.click("logout");
