@@ -14,12 +14,12 @@ type Visit = "first" | "later";
 
 /** Runs in the page. Marks on its timeline when it goes live, and the latest touch of each element. */
 function markTimes(): void {
-  const markTouch = ({ target, isTrusted }: Event) => {
+  const markTouch = ({ target, isTrusted, timeStamp }: Event) => {
     // The page dispatches a kept touch once more when it goes live.
     if (!isTrusted) return;
     const name = `touched ${(target as Element).id}`;
     performance.clearMarks(name);
-    performance.mark(name);
+    performance.mark(name, { startTime: timeStamp });
   };
   addEventListener("pointerdown", markTouch, true);
   new MutationObserver(() => performance.mark("live")).observe(document, {
@@ -70,24 +70,25 @@ class Phone {
     return [await timeOf(page, "first-contentful-paint"), await timeOf(page, "live")];
   }
 
-  /** Writes a 5 in one cell after another from the start, and returns when the first one that stayed was touched. */
+  /** Writes a 5 in one cell after another from the first paint on, and returns when the first one that stayed was touched. */
   async play(visit: Visit): Promise<number> {
     const { page } = this.player;
     const empty = emptyCells(await this.open(visit));
     const showsOne = () => page.evaluate(() => !!document.querySelector(".cell[data-early], .cell:not(.given) .digit"));
-    for (let turn = 0; !(await showsOne()); turn++) {
-      await this.tap(this.cells[empty[turn % empty.length]]);
+    let turn = 0;
+    do {
+      await this.tap(this.cells[empty[turn++ % empty.length]]);
       await this.tap(this.five);
-    }
+    } while (!(await showsOne()));
     await hydrated(page);
     await expect(page.locator(".cell:not(.given) .digit").first()).toBeVisible();
     const grid = await readGrid(page);
     const written = empty.filter((index) => grid[index] === "5");
     const touched = await Promise.all(written.map((index) => timeOf(page, `touched cell-${index}`)));
-    return Math.max(Math.min(...touched), await timeOf(page, "first-contentful-paint"));
+    return Math.min(...touched);
   }
 
-  /** Begins to load a new Sudoku. */
+  /** Loads a new Sudoku as far as its first paint. */
   private async open(visit: Visit) {
     const { page } = this.player;
     await page.goto("about:blank");
@@ -95,8 +96,14 @@ class Phone {
     await this.player.send("POST", `/api/puzzles/${skipped.id}/skip`);
     const puzzle = await this.player.nextPuzzle("sudoku", "medium");
     if (visit === "first") await this.devtools.send("Network.clearBrowserCache");
-    await page.goto(`${this.origin}/puzzles/${puzzle.id}`, { waitUntil: "commit" });
+    await Promise.all([this.nextPaint(), page.goto(`${this.origin}/puzzles/${puzzle.id}`, { waitUntil: "commit" })]);
     return puzzle;
+  }
+
+  private nextPaint(): Promise<void> {
+    return new Promise((resolve) => {
+      this.devtools.on("Page.lifecycleEvent", ({ name }) => name === "firstContentfulPaint" && resolve());
+    });
   }
 
   private async tap(point: Point): Promise<void> {
@@ -115,6 +122,8 @@ bench("start", async ({ page, context, player, server }) => {
   await page.addInitScript(markTimes);
   await context.addCookies((await context.cookies()).map((cookie) => ({ ...cookie, domain: LAN_HOST })));
   const devtools = await context.newCDPSession(page);
+  await devtools.send("Page.enable");
+  await devtools.send("Page.setLifecycleEventsEnabled", { enabled: true });
   // A browser takes Brotli from this machine, as it does over HTTPS, and only gzip over plain HTTP.
   const origins = { Brotli: server.url, gzip: server.url.replace("127.0.0.1", LAN_HOST) };
 

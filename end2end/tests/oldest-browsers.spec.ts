@@ -28,6 +28,8 @@ const OPTIONAL_APIS = [
   "detached",
   "dispose",
   "requestIdleCallback",
+  // Only a touch event is asked for this, and a browser without it sends none.
+  "touches",
   // A dependency of Leptos exports code for streams, which the app never runs.
   "byobRequest",
   "respond",

@@ -12,6 +12,7 @@ const KEPT_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel",
 const CURSOR_KEY = /^(Arrow|Home$|End$)/;
 
 const grid = document.querySelector(PLAYABLE_GRID);
+const entry = grid?.getAttribute("data-entry");
 const earlyEvents = [];
 const keeping = new AbortController();
 
@@ -43,7 +44,7 @@ function keep(event) {
 /** Stops the browser from moving the focus, opening a menu or scrolling, where the live board would stop it. */
 function holdStill(event) {
   const { type, target, key } = event;
-  const isDrag = type === "touchmove" && event.touches.length === 1 && grid.dataset.entry !== "cycle";
+  const isDrag = type === "touchmove" && event.touches.length === 1 && entry !== "cycle";
   const isPlainKey = type === "keydown" && !event.altKey && !event.ctrlKey && !event.metaKey;
   if (
     (type === "mousedown" && target.closest(BOARD_BUTTON)) ||
@@ -56,7 +57,6 @@ function holdStill(event) {
 
 /** Rings the chosen cell and the latest tool, and puts a digit or a dot in each cell that has something coming. */
 function showPressed({ type, target, key, clientX, clientY }) {
-  const { entry } = grid.dataset;
   const chosen = grid.querySelector("[data-early-cursor]");
   const cell = (type === "pointermove" ? document.elementFromPoint(clientX, clientY) : target)?.closest(".cell");
   const tool = target.closest(".tools > button");
