@@ -29,12 +29,16 @@ impl Instance {
     }
 
     pub async fn restore_with_limit_factor(binary: &Path, size: Size, factor: u32) -> Self {
+        Self::restore_with(binary, size, &[("LIMIT_FACTOR", &factor.to_string())]).await
+    }
+
+    pub async fn restore_with(binary: &Path, size: Size, settings: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         seed::write(&folder.path().join("seed"), size);
         let mut serve = command(binary, folder.path());
         // A backup of the seeded league would run in the middle of the measurements.
         serve.env("DAILY_BACKUPS", "false");
-        serve.env("LIMIT_FACTOR", factor.to_string());
+        serve.envs(settings.iter().copied());
         let mut process =
             serve.env("PORT", "0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let banner = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -62,13 +66,8 @@ impl Instance {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    /// The memory that Redis has allocated, once the dedup records are gone.
+    /// The memory that the league's Redis has allocated.
     pub fn lasting_bytes(&self) -> u64 {
-        self.redis(&[
-            "EVAL",
-            "for _, key in ipairs(redis.call('KEYS', 'dedup:*')) do redis.call('DEL', key) end",
-            "0",
-        ]);
         // Redis shrinks its table of keys in the background.
         std::thread::sleep(Duration::from_secs(1));
         let info = self.redis(&["INFO", "memory"]);

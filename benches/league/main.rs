@@ -10,6 +10,7 @@ mod live;
 mod requests;
 mod round;
 mod seed;
+mod slow_disk;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use std::time::Duration;
 use instance::Instance;
 use seed::Size;
 
-const SMALL: Size = Size { players: 60, entries: 600 };
+const SMALL: Size = Size { players: 100, entries: 600 };
 const LARGE: Size = Size { players: 10_000, entries: 1_000_000 };
 /// A tenth of the large one, to show how the bulk jobs grow.
 const MIDDLE: Size = Size { players: 1_000, entries: 100_000 };
@@ -43,6 +44,9 @@ async fn main() {
         drop(middle);
         requests::report(&small, &large).await;
         crowd::report(&crowd::sign_in(&large).await).await;
+    }
+    if is_wanted("slow-disk") {
+        slow_disk::report(&binary).await;
     }
     if is_wanted("live") {
         let league = Instance::restore(&binary, Size { players: crowd::PLAYERS + 1, entries: 10_000 }).await;

@@ -10,14 +10,16 @@ use argon2::password_hash::PasswordHasher;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use solveonce::puzzle::{Difficulty, Generated, Kind, generate};
 
 pub const PASSWORD: &str = "a benchmark's password";
 /// The puzzles that every player has yet to solve.
 pub const OPEN_PUZZLES: usize = 200;
+pub const TIME_ZONE: &str = "Europe/Oslo";
 const FRIENDS: usize = 20;
+/// In every league so many players have scored just now, and finished a daily, that each table is full.
+const REGULARS: usize = 70;
 const YEAR_MS: i64 = 365 * 24 * 3600 * 1000;
 
 /// Player 0 is the host and has a tenth of the entries. Of the entries, three in five are rewards,
@@ -39,6 +41,11 @@ pub fn user_id(player: usize) -> String {
 /// The id of one of the unsolved puzzles, which are all [`puzzle`].
 pub fn open_puzzle(index: usize) -> String {
     short_id(&format!("open {index}"))
+}
+
+/// The id of the daily that three in ten players have finished.
+pub fn daily() -> String {
+    format!("daily-sudoku-{}", Timestamp::now().in_tz(TIME_ZONE).unwrap().date())
 }
 
 pub fn puzzle() -> Generated {
@@ -72,20 +79,20 @@ impl Backup {
         self.sequence += 1;
         let balance = self.balances.entry(user.to_owned()).or_default();
         *balance += points;
-        let date = TimeZone::UTC.to_datetime(Timestamp::from_millisecond(at).unwrap()).date();
-        let fields = [
-            ["id", &digest(&format!("{kind} {cause}"))],
-            ["user", user],
-            ["kind", kind],
-            ["points", &points.to_string()],
-            ["date", &date.to_string()],
-            ["cause", cause],
-            ["reason", &reason.to_string()],
-            ["request", ""],
-            ["at", &at.to_string()],
-            ["balance", &balance.to_string()],
-        ];
-        let entry = json!([format!("0-{}", self.sequence), fields.concat()]);
+        let date = Timestamp::from_millisecond(at).unwrap().in_tz(TIME_ZONE).unwrap().date().to_string();
+        let stored = json!([
+            digest(&format!("{kind} {cause}")),
+            user,
+            kind,
+            points,
+            date,
+            cause,
+            reason,
+            "",
+            at,
+            balance
+        ]);
+        let entry = json!([format!("0-{}", self.sequence), ["entry", stored.to_string()]]);
         self.line(json!({ "stream": { "key": "ledger", "entries": [entry] } }));
     }
 }
@@ -96,12 +103,13 @@ pub fn write(path: &Path, size: Size) {
     backup.line(json!({ "solveonce_backup": 2 }));
     backup.hash(
         "league",
-        json!({ "name": "Benchmark", "time_zone": "Europe/Oslo", "gifts": "true", "hosted": "true" }),
+        json!({ "name": "Benchmark", "time_zone": TIME_ZONE, "gifts": "true", "hosted": "true" }),
     );
     let packed = puzzle().pack();
     (0..OPEN_PUZZLES).for_each(|index| backup.hash("shared-puzzles", json!({ open_puzzle(index): packed })));
     write_players(&mut backup, size);
     write_year(&mut backup, size);
+    write_today(&mut backup, size);
     backup.line(json!("end"));
     backup.file.into_inner().unwrap().finish().unwrap();
 }
@@ -121,11 +129,26 @@ fn write_players(backup: &mut Backup, size: Size) {
     }
 }
 
+fn write_today(backup: &mut Backup, size: Size) {
+    let (now, regulars) = (Timestamp::now().as_millisecond(), REGULARS.min(size.players));
+    for player in 0..regulars.min(size.entries) {
+        let reason = json!({ "solve": { "kind": "binary", "difficulty": "easy" } });
+        backup.entry(now, &user_id(player), "reward", 10, &short_id("today"), reason);
+    }
+    let finishers = regulars.max(size.players * 3 / 10);
+    for player in 0..finishers {
+        // The host is the slowest.
+        let began = now - 1000 * (finishers - player) as i64;
+        let record = json!({ "began": began, "on_its_day": true, "solved": now, "answers": 1 });
+        backup.hash(&format!("plays:{}", user_id(player)), json!({ daily(): record.to_string() }));
+    }
+}
+
 fn write_year(backup: &mut Backup, size: Size) {
     let (packed, now) = (puzzle().pack(), Timestamp::now().as_millisecond());
     let mut random = fastrand::Rng::with_seed(now.unsigned_abs());
     let mut anyone = || user_id(random.usize(1..size.players));
-    let rounds = size.entries / 5;
+    let rounds = size.entries.saturating_sub(REGULARS) / 5;
     for round in 0..rounds {
         // The last tenth of the year's play falls in its last hour, so that the week has a board.
         let at = now

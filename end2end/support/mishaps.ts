@@ -13,9 +13,13 @@ export const REFRESH = /\/api\/auth\/refresh$/;
 const KEYS = { "access tokens": "solveonce:access:*", sessions: "solveonce:session:*", "dedup records": "*dedup*" };
 
 /** Sends a command to the server's private Redis, and returns the answer. */
-export async function redisCli(server: Server, ...command: string[]): Promise<string> {
-  const socket = path.join(server.dataDir, "redis.sock");
-  return (await promisify(execFile)("redis-cli", ["-s", socket, ...command])).stdout;
+export const redisCli = (server: Server, ...command: string[]) => askRedis(server.dataDir, command);
+
+/** The same for the Redis that has its dedup records. */
+export const dedupCli = (server: Server, ...command: string[]) => askRedis(path.join(server.dataDir, "dedup"), command);
+
+async function askRedis(folder: string, command: string[]): Promise<string> {
+  return (await promisify(execFile)("redis-cli", ["-s", path.join(folder, "redis.sock"), ...command])).stdout;
 }
 
 /** Lets time pass for the server: whatever it has of this kind expires in `seconds`. */
@@ -23,7 +27,8 @@ export async function lapse(server: Server, kind: keyof typeof KEYS, seconds = 0
   const script = `local keys = redis.call('KEYS', ARGV[1])
     for _, key in ipairs(keys) do redis.call('EXPIRE', key, ARGV[2]) end
     return #keys`;
-  const found = await redisCli(server, "EVAL", script, "0", KEYS[kind], String(seconds));
+  const ask = kind === "dedup records" ? dedupCli : redisCli;
+  const found = await ask(server, "EVAL", script, "0", KEYS[kind], String(seconds));
   expect(Number(found), `the number of ${kind}`).toBeGreaterThan(0);
 }
 

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, newName, ownServerTest, PASSWORD, reload, submit, test, visit } from "../support";
-import { loseResponse, redisCli } from "../support/mishaps";
+import { dedupCli, loseResponse } from "../support/mishaps";
 
 const NEW_PASSWORD = "a brand new password";
 
@@ -84,7 +84,7 @@ ownServerTest.describe(() => {
 
     const inBrowser = await page.evaluate(() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }, document.cookie]));
     for (const secret of [PASSWORD, NEW_PASSWORD]) expect(inBrowser).not.toContain(secret);
-    expect((await redisCli(server, "KEYS", "*dedup*")).trim()).toBe("");
+    expect((await dedupCli(server, "KEYS", "*dedup*")).trim()).toBe("");
   });
 
   ownServerTest("a reset link still signs its player in", async ({ page, newPlayer, server }) => {

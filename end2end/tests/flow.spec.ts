@@ -82,7 +82,7 @@ test("the newest twenty actions are kept, with no credential among them", async 
 test("the diagram names both instances that share a port", async ({ browser }) => {
   const [port, DATA_DIR] = [await freePort(), newDataDir()];
   const first = new Server(port, { SHARE_PORT: "true", DATA_DIR });
-  const second = new Server(port, { SHARE_PORT: "true", REDIS_URL: `redis+unix://${DATA_DIR}/redis.sock` });
+  const second = new Server(port, { SHARE_PORT: "true", DATA_DIR });
   try {
     await first.start();
     await second.start();

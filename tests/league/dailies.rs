@@ -22,6 +22,33 @@ async fn set_scoring(host: &Player, scoring: Value) {
 }
 
 #[tokio::test]
+async fn a_long_table_has_its_top_and_the_players_neighbours_and_counts_no_unranked_player() {
+    let (app, host, ada) = league().await;
+    host.moderate(&host, json!({ "ranked": false })).await.ok();
+    let key = format!("solveonce:daily-times:{BINARY}");
+    let finish = async |id: &str, seconds: u32| {
+        app.query::<()>(&["ZADD", &key, &(seconds * 1000).to_string(), id]).await;
+    };
+    for seconds in 1..=70 {
+        finish(&format!("other-{seconds}"), seconds * 10).await;
+    }
+
+    for (hosts_seconds, adas_seconds, ranks_below_the_top) in [
+        (5, 605, vec![59, 60, 61, 62, 63]),
+        (604, 605, vec![59, 60, 61, 62, 63]),
+        (606, 600, vec![58, 59, 60, 60, 62]),
+        (5, 495, vec![51, 52]),
+        (900, 15, vec![]),
+    ] {
+        finish(&host.id, hosts_seconds).await;
+        finish(&ada.id, adas_seconds).await;
+        let table = times(&ada, "all").await;
+        let ranks: Vec<u32> = (1..=50).chain(ranks_below_the_top).collect();
+        assert_eq!((column(&table["rows"], "rank"), &table["total"]), (json!(ranks), &json!(71)));
+    }
+}
+
+#[tokio::test]
 async fn a_daily_is_covered_until_it_is_started_and_its_table_holds_through_a_restore() {
     let (app, host, ada) = league().await;
     let bob = app.player("Bob").await;

@@ -84,11 +84,13 @@ async fn check_misses_the_loss_of_no_index() {
     ada.earn_reward().await;
     ada.call("POST", &format!("/api/puzzles/{}/skip", text(&ada.next_puzzle().await["id"]))).await.ok();
     ada.next_puzzle().await;
+    let host = app.host().await;
+    host.moderate(&host, json!({ "ranked": false })).await.ok();
 
-    let of_ada = ["account", "causes", "friends", "open", "skipped", "unclaimed"]
+    let of_ada = ["account", "causes", "days", "friends", "open", "skipped", "unclaimed"]
         .map(|key| format!("{key}:{}", ada.id));
-    let others =
-        ["names", "lookalikes", "directory", "board:week:*", "history:*:gift_sent"].map(String::from);
+    let others = ["names", "lookalikes", "directory", "unranked", "board:week:*", "history:*:gift_sent"]
+        .map(String::from);
     for pattern in of_ada.into_iter().chain(others) {
         let [key] = app.query::<[String; 1]>(&["KEYS", &format!("solveonce:{pattern}")]).await;
         app.query::<()>(&["RENAME", &key, "elsewhere"]).await;

@@ -32,6 +32,6 @@ async fn a_deleted_account_leaves_only_its_ledger_entries_and_their_indexes() {
     let keys: Vec<String> = app.query(&["KEYS", &format!("solveonce:*:{}", ada.id)]).await;
     let mut families: Vec<&str> = keys.iter().map(|key| key.split(':').nth(1).unwrap()).collect();
     families.sort_unstable();
-    assert_eq!(families, ["account", "causes", "user"]);
+    assert_eq!(families, ["account", "causes", "days", "user"]);
     app.run(&["check"]).await.ok();
 }

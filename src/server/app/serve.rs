@@ -37,11 +37,14 @@ async fn serve_with(redis: &mut Attached, data: &DataSettings, settings: Setting
     let schema = features::schema();
     let league = opening::open_or_create(&redis.store, &schema, data).await?;
 
-    let dedup_url = settings.dedup_redis_url.as_ref().filter(|url| !url.is_empty()).unwrap_or(&redis.url);
+    let dedup_url = match settings.dedup_redis_url.clone().filter(|url| !url.is_empty()) {
+        Some(url) => url,
+        None => redis.provide_for_dedup(data).await?,
+    };
     let app: App = Arc::new(Shared {
         data: data.clone(),
         store: redis.store.clone(),
-        dedup: Dedup::with_options(dedup_url, Options::default().strict_keys())
+        dedup: Dedup::with_options(&dedup_url, Options::default().strict_keys())
             .context("DEDUP_REDIS_URL is not valid")?,
         cookies: Cookies::new(league.id.clone()),
         events: Default::default(),

@@ -11,8 +11,9 @@ pub(crate) struct Report {
 }
 
 pub(crate) async fn check(store: &Store, schema: &Schema) -> AppResult<Report> {
-    let (entries, mut problems) = ledger::audit(store).await?;
-    problems.extend(indexes::check(store, schema).await?);
+    let (audited, checked) = tokio::join!(ledger::audit(store), indexes::check(store, schema));
+    let (entries, mut problems) = audited?;
+    problems.extend(checked?);
     let undeclared = schema.undeclared(store).await?;
     problems.extend(undeclared.iter().map(|name| format!("{name:?} is not a key that SolveOnce declares")));
     Ok(Report { summary: Summary::new(store, entries).await?, problems })

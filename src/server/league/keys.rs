@@ -39,14 +39,18 @@ keys! {
     /// A season's final standings, in the form of a board.
     FINAL_BOARD = Key::index("final-board:{season}", Shape::SortedSet, &FINAL_STANDINGS, final_board);
 
-    /// A player's `balance`, their `score:{period}`, and their points of each `day:{date}`.
+    /// A player's `balance`, and their `score:{period}`.
     ACCOUNT = Key::new("account:{player}", Role::LedgerIndex);
+    /// A sorted set of dates, each with the points that it added to a player's score.
+    DAYS = Key::new("days:{player}", Role::LedgerIndex);
     /// The sequence number of the entry that each of a player's causes has made.
     CAUSES = Key::new("causes:{player}", Role::LedgerIndex);
     /// A list of `{second}:{sequence}` for a player's entries, of one kind or of `all`.
     HISTORY = Key::new("history:{player}:{kind}", Role::LedgerIndex);
     /// The ranked players, by their score in one period.
     BOARD = Key::new("board:{period}", Role::LedgerIndex);
+    /// The players who are kept off the boards. Deleted accounts are not listed.
+    UNRANKED = Key::new("unranked", Role::LedgerIndex);
 
     /// Where players reach the league, for the links that the command line prints.
     ADDRESS = Key::new("address", Role::Local);

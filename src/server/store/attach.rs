@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::Store;
 use super::guard::Guard;
 use super::health::Health;
-use super::private::{DataFolder, PrivateRedis, Purpose, Repair, StartError, Witness};
+use super::private::{DataFolder, DedupRedis, PrivateRedis, Purpose, Repair, StartError, Witness};
 use super::settings::DataSettings;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -18,8 +18,8 @@ const SHARED_REDIS_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(crate) struct Attached {
     pub store: Store,
-    pub url: String,
     private: Option<PrivateRedis>,
+    dedup: Option<DedupRedis>,
 }
 
 impl Attached {
@@ -27,7 +27,7 @@ impl Attached {
         let Some(url) = settings.outside_url() else { return Self::private(settings, purpose).await };
         let store = Store::new(url).context("REDIS_URL is not valid")?;
         wait_until_loaded(&store).await;
-        Ok(Self { store, url: url.to_owned(), private: None })
+        Ok(Self { store, private: None, dedup: None })
     }
 
     async fn private(settings: &DataSettings, purpose: Purpose) -> anyhow::Result<Self> {
@@ -55,7 +55,21 @@ impl Attached {
         // A running app of the first release keeps no note of what was acknowledged.
         let witness = witness.has_note().then_some(witness);
         let store = Store::guarded(&url, Guard { health, witness, ..Guard::default() })?;
-        Ok(Self { store, url, private })
+        Ok(Self { store, private, dedup: None })
+    }
+
+    /// Returns where dedup records go unless a setting says otherwise: to an outside Redis with the league, or
+    /// else to a second private server. Whoever runs the league's private server starts that one too.
+    pub async fn provide_for_dedup(&mut self, settings: &DataSettings) -> anyhow::Result<String> {
+        if let Some(url) = settings.outside_url() {
+            return Ok(url.to_owned());
+        }
+        let folder = DedupRedis::folder(&DataFolder::open(&settings.data_dir()?)?)?;
+        let url = folder.url()?;
+        if self.private.is_some() {
+            self.dedup = Some(DedupRedis::start(folder).await);
+        }
+        Ok(url)
     }
 
     /// What was done about a damaged log, if anything.
@@ -71,8 +85,11 @@ impl Attached {
         }
     }
 
-    /// Stops the private server, if this started it.
+    /// Stops the private servers, if this started them.
     pub async fn detach(self) {
+        if let Some(dedup) = self.dedup {
+            dedup.stop().await;
+        }
         if let Some(private) = self.private {
             private.stop().await;
         }

@@ -1,71 +1,101 @@
 //! Rebuilding and checking the indexes that follow from records.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Context;
+use futures_util::future::try_join_all;
 
 use super::key::{Derive, IndexEntry, Key, RecordField, Role, Shape};
 use super::scan::{StreamReader, Walk};
-use super::{Schema, Store};
+use super::{BulkWriter, Schema, Store};
 
 /// Writes every such index. They must have been deleted first.
 pub(crate) async fn rebuild(store: &Store, schema: &Schema) -> anyhow::Result<()> {
-    for key in schema.keys() {
-        let Role::Index { shape, record, derive } = key.role else { continue };
-        let mut derivation = Derivation::start(store, record, derive).await?;
-        while let Some(entries) = derivation.next().await? {
-            let mut pipeline = redis::pipe();
-            for IndexEntry { key, member, value } in entries {
-                match shape {
-                    Shape::SortedSet => pipeline.zadd(key, member, value),
-                    _ => pipeline.hset(key, member, value),
-                };
-            }
-            store.batch::<()>(&pipeline).await?;
-        }
-    }
+    try_join_all(indexed_records(schema).iter().map(|record| record.rebuild(store))).await?;
     Ok(())
 }
 
 /// Describes each entry that an index lacks, or has without a reason.
 pub(crate) async fn check(store: &Store, schema: &Schema) -> anyhow::Result<Vec<String>> {
-    let mut problems = Vec::new();
-    for key in schema.keys() {
-        let first = differences(store, key).await?;
-        if !first.is_empty() {
-            // A write between the reading of a record and of its index looks like a difference, but only once.
-            let second = differences(store, key).await?;
-            problems.extend(first.intersection(&second).cloned());
-        }
-    }
-    Ok(problems)
+    let records = indexed_records(schema);
+    Ok(try_join_all(records.iter().map(|record| record.check(store))).await?.concat())
 }
 
-async fn differences(store: &Store, index: &Key) -> anyhow::Result<BTreeSet<String>> {
-    let Role::Index { shape, record, derive } = index.role else { return Ok(BTreeSet::new()) };
-    let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
+/// A record with all of its indexes, so that it is read only once.
+struct IndexedRecord {
+    record: &'static Key,
+    indexes: Vec<Index>,
+}
 
-    let mut derivation = Derivation::start(store, record, derive).await?;
-    while let Some(entries) = derivation.next().await? {
-        expected.extend(entries);
-    }
-    let mut entries = store.walk(index, shape);
-    while let Some(pieces) = entries.next().await? {
-        for (key, members) in pieces {
-            found.extend(members.iter().map(|(member, value)| IndexEntry::new(key.clone(), member, value)));
+struct Index {
+    key: &'static Key,
+    shape: Shape,
+    derive: Derive,
+}
+
+fn indexed_records(schema: &Schema) -> Vec<IndexedRecord> {
+    let mut by_name = BTreeMap::new();
+    for key in schema.keys() {
+        if let Role::Index { shape, record, derive } = key.role {
+            let indexed =
+                by_name.entry(record.name()).or_insert(IndexedRecord { record, indexes: Vec::new() });
+            indexed.indexes.push(Index { key, shape, derive });
         }
     }
+    by_name.into_values().collect()
+}
 
-    let describe = |entry: &IndexEntry, fault: &str| format!("{} {fault} {:?}", entry.key, entry.member);
-    let missing = expected.difference(&found).map(|entry| describe(entry, "lacks"));
-    let surplus = found.difference(&expected).map(|entry| describe(entry, "should not have"));
-    Ok(missing.chain(surplus).collect())
+impl IndexedRecord {
+    async fn rebuild(&self, store: &Store) -> anyhow::Result<()> {
+        let (mut derivation, mut writer) = (Derivation::start(store, self).await?, BulkWriter::new(store));
+        while let Some(entries) = derivation.next().await? {
+            for (shape, IndexEntry { key, member, value }) in entries {
+                match shape {
+                    Shape::SortedSet => writer.merge("ZADD", key, (value, member)).await?,
+                    _ => writer.merge("HSET", key, (member, value)).await?,
+                }
+            }
+        }
+        Ok(writer.finish().await?)
+    }
+
+    async fn check(&self, store: &Store) -> anyhow::Result<Vec<String>> {
+        let first = self.differences(store).await?;
+        if first.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A write between the reading of a record and of its index looks like a difference, but only once.
+        let second = self.differences(store).await?;
+        Ok(first.intersection(&second).cloned().collect())
+    }
+
+    async fn differences(&self, store: &Store) -> anyhow::Result<BTreeSet<String>> {
+        let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
+
+        let mut derivation = Derivation::start(store, self).await?;
+        while let Some(entries) = derivation.next().await? {
+            expected.extend(entries.into_iter().map(|(_, entry)| entry));
+        }
+        for index in &self.indexes {
+            let mut entries = store.walk(index.key, index.shape);
+            while let Some(pieces) = entries.next().await? {
+                for (key, members) in pieces {
+                    let entry = |(member, value)| IndexEntry { key: key.clone(), member, value };
+                    found.extend(members.into_iter().map(entry));
+                }
+            }
+        }
+
+        let describe = |entry: &IndexEntry, fault: &str| format!("{} {fault} {:?}", entry.key, entry.member);
+        let missing = expected.difference(&found).map(|entry| describe(entry, "lacks"));
+        let surplus = found.difference(&expected).map(|entry| describe(entry, "should not have"));
+        Ok(missing.chain(surplus).collect())
+    }
 }
 
 /// Reads a record, and gives the index entries that follow from it.
 struct Derivation<'a> {
-    record: &'static Key,
-    derive: Derive,
+    indexed: &'a IndexedRecord,
     source: Source<'a>,
 }
 
@@ -75,20 +105,23 @@ enum Source<'a> {
 }
 
 impl<'a> Derivation<'a> {
-    async fn start(store: &'a Store, record: &'static Key, derive: Derive) -> anyhow::Result<Self> {
-        let source = match record.role {
-            Role::Record(Shape::Stream) => Source::Stream(store.read_stream(record).await?),
-            _ => Source::Hashes(store.walk(record, Shape::Hash)),
+    async fn start(store: &'a Store, indexed: &'a IndexedRecord) -> anyhow::Result<Self> {
+        let source = match indexed.record.role {
+            Role::Record(Shape::Stream) => Source::Stream(store.read_stream(indexed.record).await?),
+            _ => Source::Hashes(store.walk(indexed.record, Shape::Hash)),
         };
-        Ok(Self { record, derive, source })
+        Ok(Self { indexed, source })
     }
 
-    /// Some more entries, perhaps none; `None` at the end.
-    async fn next(&mut self) -> anyhow::Result<Option<Vec<IndexEntry>>> {
-        let (record, derive, mut entries) = (self.record, self.derive, Vec::new());
+    /// Some more entries, perhaps none, each with the shape of its index; `None` at the end.
+    async fn next(&mut self) -> anyhow::Result<Option<Vec<(Shape, IndexEntry)>>> {
+        let (IndexedRecord { record, indexes }, mut entries) = (self.indexed, Vec::new());
         let mut add = |owner: &str, name: &str, value: &str| {
             let invalid = || format!("the field {name:?} of {} {owner} is not valid", record.name());
-            entries.extend(derive(RecordField { owner, name, value }).with_context(invalid)?);
+            for index in indexes {
+                let derived = (index.derive)(RecordField { owner, name, value }).with_context(invalid)?;
+                entries.extend(derived.into_iter().map(|entry| (index.shape, entry)));
+            }
             anyhow::Ok(())
         };
         match &mut self.source {

@@ -3,6 +3,7 @@
 pub(crate) mod announcements;
 mod attach;
 pub(crate) mod backup;
+mod bulk;
 mod change;
 mod connection;
 mod daily;
@@ -25,6 +26,7 @@ mod settings;
 mod values;
 
 pub(crate) use attach::Attached;
+pub(crate) use bulk::BulkWriter;
 pub(crate) use connection::Store;
 pub(crate) use daily::DailyBackups;
 pub(crate) use error::{AppError, AppResult};

@@ -40,11 +40,15 @@ local function number(hash, field)
   return tonumber(redis.call('HGET', hash, field)) or 0
 end
 
--- The league's time in milliseconds. It is Redis's, so that every instance agrees.
+-- The league's time in milliseconds. It is Redis's, so that every instance agrees, and one for the whole script.
+local script_time
 local function now()
-  local seconds, microseconds = unpack(redis.call('TIME'))
-  local offset = tonumber(redis.call('GET', CLOCK_OFFSET)) or 0
-  return seconds * 1000 + math.floor(microseconds / 1000) + offset
+  if not script_time then
+    local seconds, microseconds = unpack(redis.call('TIME'))
+    local offset = tonumber(redis.call('GET', CLOCK_OFFSET)) or 0
+    script_time = seconds * 1000 + math.floor(microseconds / 1000) + offset
+  end
+  return script_time
 end
 
 -- Tells open pages that `topic` has changed: those of `user`, or everyone's if there is no `user`.

@@ -35,7 +35,7 @@ pub(crate) struct Settings {
     #[arg(long, env, value_delimiter = ',', value_parser = origin)]
     pub cors_origins: Vec<String>,
 
-    /// The Redis, Sentinel or Cluster for dedup records [default: the league's Redis]
+    /// The Redis, Sentinel or Cluster for dedup records [default: REDIS_URL, or else a second private server]
     #[arg(long, env, hide_env_values = true)]
     pub dedup_redis_url: Option<String>,
 

@@ -2,6 +2,7 @@
 
 mod daily_backups;
 mod damaged_log;
+mod dedup_records;
 mod outside_redis;
 mod portability;
 mod while_serving;

@@ -238,12 +238,18 @@ impl TestApp {
     /// Deletes every dedup record, as if all windows had passed.
     pub async fn forget_dedup_records(&self) {
         for key in self.dedup_records().await {
-            self.query::<()>(&["DEL", &key]).await;
+            self.query_dedup::<()>(&["DEL", &key]).await;
         }
     }
 
     pub async fn dedup_records(&self) -> Vec<String> {
-        self.query(&["KEYS", "*dedup*"]).await
+        self.query_dedup(&["KEYS", "*dedup*"]).await
+    }
+
+    /// Runs one command on the Redis that has the dedup records by default.
+    pub async fn query_dedup<T: FromRedisValue>(&self, words: &[&str]) -> T {
+        let private = || format!("redis+unix://{}/dedup/redis.sock", self.data_dir.display());
+        query(&self.redis.as_ref().map_or_else(private, Redis::url), words).await
     }
 }
 

@@ -1,5 +1,6 @@
 //! The dailies as a competition. The puzzles feature issues and times them; this one shows the results.
 
+mod ranking;
 mod times;
 
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ use serde::Deserialize;
 use crate::api::dailies::{ARCHIVE, Archive, TIMES, TODAY, Today};
 use crate::api::{Points, UserId};
 use crate::puzzle::Kind;
-use crate::server::features::puzzles::{DAILY_TIMES, daily, practice};
+use crate::server::features::puzzles::{DAILY_FINISHERS, DAILY_TIMES, daily, practice};
 use crate::server::league::boards::Period;
 use crate::server::league::players;
 use crate::server::store::{AppResult, Store};
@@ -54,13 +55,16 @@ async fn rank_this_week(store: &Store, caller: &Caller) -> AppResult<Option<u64>
 async fn finishers(store: &Store, date: Date) -> AppResult<(Vec<String>, u64)> {
     let mut read = redis::pipe();
     for kind in Kind::ALL {
-        read.zrange(DAILY_TIMES.of(daily::id(kind, date)?), 0, -1);
+        read.zrange(DAILY_TIMES.of(daily::id(kind, date)?), 0, FINISHERS_NAMED as isize - 1);
     }
-    let finishers: Vec<Vec<UserId>> = store.batch(&read).await?;
+    let count = Cmd::hlen(DAILY_FINISHERS.of(date));
+    let (finishers, count): (Vec<Vec<UserId>>, usize) =
+        tokio::try_join!(store.batch(&read), store.query(&count))?;
     let mut seen = BTreeSet::new();
     let mut ids: Vec<UserId> = finishers.into_iter().flatten().filter(|id| seen.insert(id.clone())).collect();
 
-    let more = ids.split_off(ids.len().min(FINISHERS_NAMED)).len();
+    ids.truncate(FINISHERS_NAMED);
+    let more = count.saturating_sub(ids.len());
     let named = players::load_all(store, ids).await?.into_iter().filter(|player| player.is_active());
     Ok((named.map(|player| player.display_name).collect(), more as u64))
 }

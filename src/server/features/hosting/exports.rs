@@ -11,11 +11,11 @@ use crate::api::leaderboard::Board;
 use crate::api::{Points, UserId};
 use crate::export::{Cell, Csv, MEDIA_TYPE};
 use crate::server::league::boards::{BoardChoice, Ranker};
-use crate::server::league::ledger;
+use crate::server::league::ledger::{self, LedgerEntry};
 use crate::server::league::players;
 use crate::server::store::AppResult;
 use crate::server::web::extract::Query;
-use crate::server::web::sessions::Host;
+use crate::server::web::sessions::{Caller, Host};
 use crate::server::web::state::App;
 
 const PLAYERS_PER_BATCH: usize = 500;
@@ -65,29 +65,28 @@ async fn standings_rows(app: App, batch: Vec<(u64, UserId, Points)>) -> AppResul
 pub(super) async fn whole_ledger(State(app): State<App>, Host(host): Host) -> AppResult<Response> {
     let end = ledger::length(&app.store).await?;
     let name = format!("ledger-{}", host.today);
-    let batches = stream::try_unfold(
-        (ledger::LedgerReader::default(), app, host),
-        move |(mut reader, app, host)| async move {
-            let Some(entries) = reader.next(&app.store, end).await? else { return Ok(None) };
-            let users: Vec<UserId> = entries.iter().map(|entry| entry.posting.user.clone()).collect();
-            let names = players::names(&app.store, users.clone()).await?;
-            let described = ledger::describe(&app.store, &host.league.calendar, entries).await?;
-            let rows = users.iter().zip(described).map(|(user, entry)| {
-                [
-                    entry.sequence.into(),
-                    entry.at.into(),
-                    names.get(user).map(String::as_str).into(),
-                    entry.kind.as_str().into(),
-                    entry.points.0.into(),
-                    entry.balance.0.into(),
-                    entry.note.into(),
-                    entry.id.as_str().into(),
-                ]
-            });
-            Ok(Some((rows.collect(), (reader, app, host))))
-        },
-    );
+    let batches = ledger::read(&app.store, 1..=end)
+        .and_then(move |entries| ledger_rows(app.clone(), host.clone(), entries));
     Ok(download(&name, ["sequence", "at", "player", "kind", "points", "balance", "note", "receipt"], batches))
+}
+
+async fn ledger_rows(app: App, host: Caller, entries: Vec<LedgerEntry>) -> AppResult<Rows<8>> {
+    let postings = entries.iter().map(|entry| &entry.posting);
+    let mentioned = postings.flat_map(|posting| [Some(&posting.user), posting.reason.other_player()]);
+    let names = players::names(&app.store, mentioned.flatten().cloned().collect()).await?;
+    let row = |LedgerEntry { sequence, at, posting, balance }| {
+        [
+            sequence.into(),
+            host.league.calendar.format(at).into(),
+            names.get(&posting.user).map(String::as_str).into(),
+            posting.kind.as_str().into(),
+            posting.points.0.into(),
+            balance.0.into(),
+            posting.reason.note(&names).into(),
+            posting.id.as_str().into(),
+        ]
+    };
+    Ok(entries.into_iter().map(row).collect())
 }
 
 /// An error in mid-stream breaks the connection, so that a cut-off file cannot pass for a whole one.

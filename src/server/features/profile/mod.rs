@@ -6,14 +6,13 @@ use axum::Extension;
 use axum::extract::State;
 use http::Method;
 use jiff::ToSpan;
-use jiff::civil::Date;
 use redis::Cmd;
 use serde::Serialize;
 
 use crate::api::me::{CHART, Chart, ChartDay, ME, Me, ProfileUpdate};
 use crate::api::{Points, UserId};
 use crate::dedup::{Policy, Revision};
-use crate::server::league::keys::ACCOUNT;
+use crate::server::league::keys::DAYS;
 use crate::server::league::names::Name;
 use crate::server::league::players;
 use crate::server::store::AppResult;
@@ -59,15 +58,16 @@ async fn update(
 }
 
 async fn chart(State(app): State<App>, caller: Caller) -> AppResult<Json<Chart>> {
-    let dates: Vec<Date> = caller.today.series(-1.day()).take(CHART_MAX_DAYS).collect();
-    let fields: Vec<String> = dates.iter().map(|date| format!("day:{date}")).collect();
-    let earned: Vec<Option<Points>> = app.store.query(&Cmd::hmget(ACCOUNT.of(caller.id()), fields)).await?;
+    let dates = caller.today.series(-1.day()).take(CHART_MAX_DAYS);
+    let dates: Vec<String> = dates.map(|date| date.to_string()).collect();
+    let earned: Vec<Option<Points>> =
+        app.store.query(&Cmd::zscore_multiple(DAYS.of(caller.id()), &dates)).await?;
 
     // The days are worked out backwards from today's score, until the day before the first points.
     let mut score = caller.player.score;
     let mut days = Vec::new();
-    for (date, earned) in dates.iter().zip(earned) {
-        days.push(ChartDay { date: date.to_string(), score });
+    for (date, earned) in dates.into_iter().zip(earned) {
+        days.push(ChartDay { date, score });
         if score == Points::ZERO && days.len() >= CHART_MIN_DAYS {
             break;
         }

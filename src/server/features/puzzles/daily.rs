@@ -5,7 +5,7 @@ use jiff::civil::{Date, Weekday};
 use redis::Cmd;
 
 use super::record::PlayRecord;
-use super::{DAILY_TIMES, PLAYS, SHARED_PUZZLES};
+use super::{DAILY_FINISHERS, DAILY_TIMES, PLAYS, SHARED_PUZZLES};
 use crate::api::PuzzleId;
 use crate::api::puzzles::Listing;
 use crate::puzzle::{Difficulty, Generated, Kind};
@@ -120,11 +120,18 @@ impl DailyTime {
 }
 
 pub(super) fn index_time(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
-    if !field.name.starts_with("daily-") {
-        return Ok(Vec::new());
-    }
-    let time = DailyTime::of(&serde_json::from_str(field.value)?);
-    Ok(Vec::from_iter(
-        time.map(|time| IndexEntry::new(DAILY_TIMES.of(field.name), field.owner, time.score())),
-    ))
+    let entry =
+        |(_, time): (_, DailyTime)| IndexEntry::new(DAILY_TIMES.of(field.name), field.owner, time.score());
+    Ok(Vec::from_iter(timed_daily(field)?.map(entry)))
+}
+
+pub(super) fn index_finisher(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let entry = |(date, _): (Date, _)| IndexEntry::new(DAILY_FINISHERS.of(date), field.owner, "true");
+    Ok(Vec::from_iter(timed_daily(field)?.map(entry)))
+}
+
+/// The date and the time, if this is the play record of a daily that has one.
+fn timed_daily(field: RecordField<'_>) -> anyhow::Result<Option<(Date, DailyTime)>> {
+    let Some((_, date)) = parse(&field.name.to_owned().try_into()?) else { return Ok(None) };
+    Ok(DailyTime::of(&serde_json::from_str(field.value)?).map(|time| (date, time)))
 }

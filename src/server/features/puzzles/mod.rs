@@ -47,6 +47,8 @@ keys! {
     TALLIES = Key::record("tallies:{player}").deleted_with_account();
     /// Who has solved a daily that they began on its day, by time and then by hints.
     DAILY_TIMES = Key::index("daily-times:{puzzle}", Shape::SortedSet, &PLAYS, daily::index_time);
+    /// The players who have a time for any daily of one date.
+    DAILY_FINISHERS = Key::index("daily-finishers:{date}", Shape::Hash, &PLAYS, daily::index_finisher);
     /// The id of a player's open puzzle of each kind and difficulty.
     OPEN = Key::index("open:{player}", Shape::Hash, &PLAYS, record::index_open).deleted_with_account();
     /// The ids of the other puzzles on which a player has an unfinished grid, such as dailies, by its version.

@@ -1,5 +1,6 @@
 //! What a solve brings, in the same atomic step that saves it.
 
+use jiff::civil::Date;
 use serde::Serialize;
 
 use super::daily::DailyTime;
@@ -30,6 +31,8 @@ pub(super) struct Payout {
     /// The score for a daily's table of times.
     #[serde(skip_serializing_if = "Option::is_none")]
     daily_time: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    daily_date: Option<Date>,
     /// What it adds to the standings of an open round.
     #[serde(skip_serializing_if = "Option::is_none")]
     counted: Option<CountedSolve>,
@@ -63,6 +66,7 @@ impl Payout {
             // A lesson is a few guided moves, so its time says nothing about the player.
             seconds: play.record.seconds().filter(|_| lessons::kind_in(&play.id).is_none()),
             daily_time: DailyTime::of(&play.record).map(DailyTime::score),
+            daily_date: play.date(),
             counted,
         };
         Ok((payout, earned.describe(id)))

@@ -69,6 +69,7 @@ if payout.practice then
 end
 if payout.daily_time then
   redis.call('ZADD', key(DAILY_TIMES, args.puzzle), payout.daily_time, args.user)
+  redis.call('HSET', key(DAILY_FINISHERS, payout.daily_date), args.user, 'true')
   announce('players')
 end
 if payout.counted then

@@ -66,5 +66,5 @@ pub(super) async fn claim(
 pub(super) async fn pay(store: &Store, caller: &Caller, date: Date) -> AppResult<Paid> {
     let reason = Reason::Bonus(date);
     let posting = Posting::new(caller.id(), EntryKind::DailyBonus, POINTS, caller.today, cause(date), reason);
-    Ok(store.run(&ClaimBonus { draft: posting.draft()?, date }).await?.paid())
+    Ok(store.run(&ClaimBonus { draft: posting.draft(), date }).await?.paid())
 }

@@ -12,8 +12,8 @@ local ending = #seasons / 2 + 1
 local board, scores = redis.call('ZRANGE', key(BOARD, 'season', ending), 0, -1, 'WITHSCORES'), {}
 for index = 1, #board, 2 do
   scores[board[index]] = tonumber(board[index + 1])
-  redis.call('ZADD', key(FINAL_BOARD, ending), board[index + 1], board[index])
 end
+redis.call('COPY', key(BOARD, 'season', ending), key(FINAL_BOARD, ending))
 redis.call('HSET', FINAL_STANDINGS, ending, cjson.encode(scores))
 
 local sequence = redis.call('XLEN', LEDGER) + 1

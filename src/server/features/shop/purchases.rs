@@ -40,13 +40,11 @@ struct Settle {
 }
 script!(Settle => (), "settle.lua", [LUA]);
 
-/// The entries of `SALES` that follow from one field of a ledger entry.
+/// The entries of `SALES` that follow from a ledger entry.
 pub(super) fn index_sale(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
-    if field.name != "reason" {
-        return Ok(Vec::new());
-    }
-    let (what, prize, purchase) = match serde_json::from_str(field.value)? {
-        Reason::Purchase { prize, .. } => ("made", prize, field.owner.trim_start_matches("0-").parse()?),
+    let LedgerEntry { sequence, posting, .. } = LedgerEntry::parse(field.owner, field.value)?;
+    let (what, prize, purchase) = match posting.reason {
+        Reason::Purchase { prize, .. } => ("made", prize, sequence),
         Reason::Refund { prize, purchase, .. } => ("refunded", prize, purchase),
         _ => return Ok(Vec::new()),
     };
@@ -75,7 +73,7 @@ pub(super) async fn buy(
     };
     let paid = app
         .store
-        .run(&Buy { prize: &id, price: prize.price, transaction: transaction.prepare(plan)? })
+        .run(&Buy { prize: &id, price: prize.price, transaction: transaction.prepare(plan) })
         .await?
         .paid();
     Ok(Json(Sent { receipt: paid.receipt, balance: paid.balance }))
@@ -100,7 +98,7 @@ pub(super) async fn refund(
     let (reason, cause) =
         (Reason::Refund { prize: prize.clone(), name, purchase }, format!("refund:{purchase}"));
     let refund = Posting::new(&posting.user, EntryKind::Refund, -posting.points, host.today, cause, reason);
-    app.store.run(&Settle { purchase, prize, refund: Some(refund.draft()?) }).await?;
+    app.store.run(&Settle { purchase, prize, refund: Some(refund.draft()) }).await?;
     Ok(Json(Done {}))
 }
 

@@ -45,6 +45,11 @@ local function update_boards(user)
   end
 
   local ranked = is_ranked(user)
+  if not ranked and redis.call('HEXISTS', key(USER, user), 'name') == 1 then
+    redis.call('HSET', UNRANKED, user, 'true')
+  else
+    redis.call('HDEL', UNRANKED, user)
+  end
   for period, score in pairs(scores) do
     if ranked then
       redis.call('ZADD', key(BOARD, period), score, user)

@@ -2,51 +2,56 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
+use std::pin::pin;
 
-use serde::Serialize;
-use strum::VariantArray;
+use futures_util::TryStreamExt;
+use serde::{Deserialize, Serialize};
 
+use super::account::{Account, history_names};
 use super::entry::LedgerEntry;
-use super::{LUA, LedgerReader, length};
+use super::{LUA, length, read};
 use crate::api::history::EntryKind;
 use crate::api::{Points, UserId};
 use crate::server::league::boards::{Period, Seasons};
 use crate::server::league::keys::{BOARD, USER};
-use crate::server::store::{AppResult, Key, Store, script};
+use crate::server::store::{AppResult, Store, Stored, script};
+
+const PLAYERS_PER_SNAPSHOT: usize = 20;
 
 type Figures = BTreeMap<String, Points>;
 
 #[derive(Serialize)]
 struct Snapshot<'a> {
-    user: &'a UserId,
-    kinds: Vec<&'static str>,
+    users: &'a [UserId],
+    histories: Vec<&'static str>,
     periods: &'a BTreeSet<String>,
 }
-script!(Snapshot<'_> => SnapshotReply, "snapshot.lua", [LUA]);
+script!(Snapshot<'_> => (u64, Stored<Vec<Found>>), "snapshot.lua", [LUA]);
 
-/// The ledger's length, whether the player is ranked, and their name, account, standings, histories, causes
-/// and unclaimed rewards.
-type SnapshotReply =
-    (u64, bool, Option<String>, Figures, Figures, Vec<Vec<String>>, HashMap<String, u64>, Vec<String>);
+/// What Redis holds for one player. The items of a list are separated by spaces.
+#[derive(Deserialize)]
+struct Found {
+    name: Option<String>,
+    is_ranked: bool,
+    is_listed_as_unranked: bool,
+    account: Figures,
+    days: Figures,
+    standings: Figures,
+    histories: HashMap<String, String>,
+    causes: HashMap<String, u64>,
+    unclaimed: String,
+}
 
 /// What the entries read so far make of one player.
 #[derive(Default)]
 struct Expected {
-    account: Figures,
-    history: Vec<HistoryItem>,
+    account: Account,
     /// By a hash of the cause, which takes less room than its text.
     causes: HashMap<u64, u64>,
 }
 
-struct HistoryItem {
-    second: i64,
-    sequence: u64,
-    kind: EntryKind,
-}
-
 #[derive(Default)]
 struct Replay {
-    reader: LedgerReader,
     sequence: u64,
     players: HashMap<UserId, Expected>,
     hasher: RandomState,
@@ -60,12 +65,22 @@ pub(crate) async fn audit(store: &Store) -> AppResult<(u64, Vec<String>)> {
     replay.advance(store, length(store).await?).await?;
 
     let mut users: BTreeSet<UserId> = replay.players.keys().cloned().collect();
-    for owner in owners(store, &USER).await? {
+    for owner in store.owners(&USER).await? {
         users.insert(owner.try_into()?);
     }
-    let periods = owners(store, &BOARD).await?;
-    for user in &users {
-        replay.compare(store, user, &periods).await?;
+    // The ledger's own periods are asked for too, in case a whole board is missing.
+    let scored: BTreeSet<&Period> =
+        replay.players.values().flat_map(|own| own.account.scores.keys()).collect();
+    let mut periods = store.owners(&BOARD).await?;
+    periods.extend(scored.into_iter().chain([&Period::AllTime]).map(Period::to_string));
+
+    for users in Vec::from_iter(users).chunks(PLAYERS_PER_SNAPSHOT) {
+        let snapshot = Snapshot { users, histories: history_names().collect(), periods: &periods };
+        let (end, Stored(found)) = store.run(&snapshot).await?;
+        replay.advance(store, end).await?;
+        for (user, found) in users.iter().zip(found) {
+            replay.compare(user, &found, &periods);
+        }
     }
     if replay.gifts_in_transit != Points::ZERO {
         replay.problems.push(format!("gifts sent and received differ by {}", replay.gifts_in_transit));
@@ -73,117 +88,82 @@ pub(crate) async fn audit(store: &Store) -> AppResult<(u64, Vec<String>)> {
     Ok((replay.sequence, replay.problems))
 }
 
-async fn owners(store: &Store, family: &Key) -> AppResult<BTreeSet<String>> {
-    let (mut scan, mut owners) = (store.scan(&family.of("*")), BTreeSet::new());
-    while let Some(names) = scan.next().await? {
-        owners.extend(names.iter().filter_map(|name| family.owner_in(name)).map(str::to_owned));
-    }
-    Ok(owners)
-}
-
 impl Replay {
     async fn advance(&mut self, store: &Store, end: u64) -> AppResult<()> {
-        while let Some(entries) = self.reader.next(store, end).await? {
-            // They are read after the entries, since a season may begin during the check.
-            let seasons = Seasons::load(store).await?;
-            entries.into_iter().for_each(|entry| self.apply(entry, &seasons));
+        if end <= self.sequence {
+            return Ok(());
+        }
+        // They are read after the ledger's end, so they include any season that has begun during the check.
+        let seasons = Seasons::load(store).await?;
+        let mut batches = pin!(read(store, self.sequence + 1..=end));
+        while let Some(entries) = batches.try_next().await? {
+            entries.iter().for_each(|entry| self.apply(entry, &seasons));
         }
         Ok(())
     }
 
-    fn apply(&mut self, entry: LedgerEntry, seasons: &Seasons) {
-        let periods = entry.periods(seasons);
-        let LedgerEntry { sequence, at, posting, balance } = entry;
+    fn apply(&mut self, entry: &LedgerEntry, seasons: &Seasons) {
+        let (sequence, posting) = (entry.sequence, &entry.posting);
         let causes = &mut self.players.entry(posting.cause_owner().clone()).or_default().causes;
         let is_repeat = causes.insert(self.hasher.hash_one(&posting.cause), sequence).is_some();
         if matches!(posting.kind, EntryKind::GiftSent | EntryKind::GiftReceived) {
             self.gifts_in_transit -= posting.points;
         }
-
-        let player = self.players.entry(posting.user.clone()).or_default();
-        player.history.push(HistoryItem { second: at.as_second(), sequence, kind: posting.kind });
-        let mut scores: Vec<String> = periods.iter().map(Period::score_field).collect();
-        if !scores.is_empty() {
-            scores.push(format!("day:{}", posting.date));
-        }
-        for field in scores {
-            *player.account.entry(field).or_default() += posting.points;
-        }
-        let running_balance = player.account.entry("balance".into()).or_default();
-        *running_balance += posting.balance_change();
+        let account = &mut self.players.entry(posting.user.clone()).or_default().account;
+        account.apply(entry, seasons);
 
         let faults = [
             (sequence != self.sequence + 1, "does not follow the entry before it"),
             (is_repeat, "pays a second time"),
-            (balance != *running_balance, "states the wrong balance"),
-            (*running_balance < Points::ZERO, "overdraws its account"),
+            (entry.balance != account.balance, "states the wrong balance"),
+            (account.balance < Points::ZERO, "overdraws its account"),
         ];
         let found = faults.iter().filter(|(found, _)| *found);
         self.problems.extend(found.map(|(_, fault)| format!("entry {sequence} {fault}")));
         self.sequence = sequence;
     }
 
-    async fn compare(&mut self, store: &Store, user: &UserId, boards: &BTreeSet<String>) -> AppResult<()> {
-        // The player's own periods are asked for too, in case a whole board is missing.
-        let mut periods = boards.clone();
-        periods.extend(self.players.entry(user.clone()).or_default().scores().into_keys());
-        let filters = || [None].into_iter().chain(EntryKind::VARIANTS.iter().copied().map(Some));
-        let kinds = filters().map(|kind| kind.map_or("all", EntryKind::as_str)).collect();
-        let (end, is_ranked, name, account, standings, histories, causes, unclaimed) =
-            store.run(&Snapshot { user, kinds, periods: &periods }).await?;
-        self.advance(store, end).await?;
+    fn compare(&mut self, user: &UserId, found: &Found, periods: &BTreeSet<String>) {
+        let Expected { account, causes } = self.players.entry(user.clone()).or_default();
+        let mut standings = if found.is_ranked { standings_of(account) } else { Figures::new() };
+        standings.retain(|period, _| periods.contains(period));
+        let days = account.days.iter().map(|(date, &points)| (date.to_string(), points)).collect();
 
-        let expected = self.players.entry(user.clone()).or_default();
-        let mut scores = if is_ranked { expected.scores() } else { Figures::new() };
-        scores.retain(|period, _| periods.contains(period));
-        let mut faults = differences(&account, &expected.account, account_label);
-        faults.extend(differences(&standings, &scores, standing_label));
-
-        for (kind, history) in filters().zip(histories) {
-            if history != expected.history(kind) {
-                faults.push(format!(
-                    "has the wrong history of {} entries",
-                    kind.map_or("all", EntryKind::as_str)
-                ));
+        let mut faults = differences(&found.account, &account.fields(), account_label);
+        faults.extend(differences(&found.standings, &standings, standing_label));
+        faults.extend(differences(&found.days, &days, |date| format!("a score on {date} of")));
+        if found.is_listed_as_unranked != (found.name.is_some() && !found.is_ranked) {
+            faults.push("is wrongly on or off the list of unranked players".into());
+        }
+        for (name, items) in history_names().zip(account.histories()) {
+            if found.histories.get(name) != Some(&items.join(" ")) {
+                faults.push(format!("has the wrong history of {name} entries"));
             }
         }
-        let sequence_of = |cause: &String| expected.causes.get(&self.hasher.hash_one(cause));
-        let all_match = causes.iter().all(|(cause, sequence)| sequence_of(cause) == Some(sequence));
-        if !all_match || causes.len() != expected.causes.len() {
+        let sequence_of = |cause: &str| causes.get(&self.hasher.hash_one(cause));
+        let all_match = found.causes.iter().all(|(cause, sequence)| sequence_of(cause) == Some(sequence));
+        if !all_match || found.causes.len() != causes.len() {
             faults.push("has the wrong list of what has been paid".into());
         }
-        let paid = unclaimed.iter().filter(|reward| sequence_of(reward).is_some());
+        let paid = found.unclaimed.split_whitespace().filter(|reward| sequence_of(reward).is_some());
         faults.extend(paid.map(|reward| format!("has the paid reward {reward} as unclaimed")));
 
-        let name = name.unwrap_or_else(|| "A deleted account".into());
+        let name = found.name.as_deref().unwrap_or("A deleted account");
         self.problems.extend(faults.iter().map(|fault| format!("{name} ({user}) {fault}")));
-        Ok(())
     }
 }
 
-impl Expected {
-    /// The player's score in each period. Everyone has one for all time.
-    fn scores(&self) -> Figures {
-        let mut scores = Figures::from([(Period::AllTime.to_string(), Points::ZERO)]);
-        for (field, &points) in &self.account {
-            scores.extend(field.strip_prefix("score:").map(|period| (period.to_owned(), points)));
-        }
-        scores
-    }
-
-    /// The items of one history, with their times lowered as `add_to_history` lowers them.
-    fn history(&self, kind: Option<EntryKind>) -> Vec<String> {
-        let (mut items, mut earliest) = (Vec::new(), i64::MAX);
-        for item in self.history.iter().rev().filter(|item| kind.is_none_or(|kind| kind == item.kind)) {
-            earliest = earliest.min(item.second);
-            items.push(format!("{earliest}:{}", item.sequence));
-        }
-        items.reverse();
-        items
-    }
+/// A ranked player's score on each board. Everyone has one for all time.
+fn standings_of(account: &Account) -> Figures {
+    let mut standings = Figures::from([(Period::AllTime.to_string(), Points::ZERO)]);
+    standings.extend(account.scores.iter().map(|(period, &score)| (period.to_string(), score)));
+    standings
 }
 
 fn differences(stored: &Figures, computed: &Figures, label: fn(&str) -> String) -> Vec<String> {
+    if stored == computed {
+        return Vec::new();
+    }
     let names: BTreeSet<&String> = stored.keys().chain(computed.keys()).collect();
     let figure = |figures: &Figures, name: &str| figures.get(name).map_or("none".into(), Points::to_string);
     let differing = names.into_iter().filter(|name| stored.get(*name) != computed.get(*name));

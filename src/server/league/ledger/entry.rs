@@ -1,12 +1,10 @@
 //! A movement of points, before and after it is in the ledger.
 
-use std::str::FromStr;
-
-use anyhow::{Context, anyhow, ensure};
+use anyhow::Context;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use redis::{FromRedisValue, ParsingError, Value};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::reason::Reason;
 use crate::api::history::EntryKind;
@@ -14,7 +12,6 @@ use crate::api::host::Corrected;
 use crate::api::rewards::Paid;
 use crate::api::{Points, Receipt, ReceiptId, UserId};
 use crate::server::league::boards::{Period, Seasons};
-use crate::server::store::AppResult;
 
 /// One movement of one player's points.
 #[derive(Debug, Clone)]
@@ -41,12 +38,11 @@ pub(crate) struct Draft {
     points: Points,
     date: Date,
     cause: String,
-    /// As JSON.
-    reason: String,
+    reason: Option<Reason>,
     request: String,
     cause_owner: UserId,
     balance_change: Points,
-    pub(super) periods: Vec<Period>,
+    periods: Vec<Period>,
     #[serde(skip_serializing_if = "Option::is_none")]
     backdated_to: Option<Date>,
 }
@@ -93,25 +89,24 @@ impl Posting {
         }
     }
 
-    pub fn draft(self) -> AppResult<Draft> {
+    pub fn draft(self) -> Draft {
         let (cause_owner, periods) = (self.cause_owner().clone(), self.periods());
         let (balance_change, backdated_to) = (self.balance_change(), self.backdated_to());
         let Self { id, user, kind, points, date, cause, reason, request } = self;
-        let reason = serde_json::to_string(&reason)?;
-        Ok(Draft {
+        Draft {
             id,
             user,
             kind,
             points,
             date,
             cause,
-            reason,
+            reason: Some(reason),
             request,
             cause_owner,
             balance_change,
             periods,
             backdated_to,
-        })
+        }
     }
 }
 
@@ -125,7 +120,7 @@ impl Draft {
             points: Points::ZERO,
             date,
             cause,
-            reason: String::new(),
+            reason: None,
             request: String::new(),
             cause_owner: user.clone(),
             balance_change: Points::ZERO,
@@ -161,44 +156,40 @@ impl LedgerEntry {
         periods
     }
 
-    fn parse(stream_id: &str, fields: Vec<String>) -> anyhow::Result<Self> {
-        let mut fields = OrderedFields(fields.into_iter());
-        let posting = Posting {
-            id: fields.text("id")?.try_into()?,
-            user: fields.text("user")?.try_into()?,
-            kind: fields.parse("kind")?,
-            points: fields.parse("points")?,
-            date: fields.parse("date")?,
-            cause: fields.text("cause")?,
-            reason: serde_json::from_str(&fields.text("reason")?)?,
-            request: fields.text("request")?,
-        };
+    /// Reads an entry from its id in the stream and the value of its one field.
+    pub fn parse(stream_id: &str, stored: &str) -> anyhow::Result<Self> {
+        let StoredEntry { id, user, kind, points, date, cause, reason, request, at, balance } =
+            serde_json::from_str(stored)?;
         Ok(Self {
             sequence: stream_id.strip_prefix("0-").context("its id is no sequence number")?.parse()?,
-            posting,
-            at: Timestamp::from_millisecond(fields.parse("at")?)?,
-            balance: fields.parse("balance")?,
+            posting: Posting { id, user, kind, points, date, cause, reason, request },
+            at: Timestamp::from_millisecond(at)?,
+            balance,
         })
     }
 }
 
-/// An entry's field names and values, in the order in which `post` writes them.
-struct OrderedFields(std::vec::IntoIter<String>);
-
-impl OrderedFields {
-    fn text(&mut self, name: &str) -> anyhow::Result<String> {
-        ensure!(self.0.next().is_some_and(|found| found == name), "`{name}` is missing");
-        self.0.next().with_context(|| format!("`{name}` has no value"))
-    }
-
-    fn parse<T: FromStr>(&mut self, name: &str) -> anyhow::Result<T> {
-        self.text(name)?.parse().map_err(|_| anyhow!("`{name}` is not valid"))
-    }
+/// An entry as `post` writes it: a JSON array with these values in this order. With a field of the stream for
+/// each, reading the ledger would take three times as long.
+#[derive(Deserialize)]
+struct StoredEntry {
+    id: ReceiptId,
+    user: UserId,
+    kind: EntryKind,
+    points: Points,
+    date: Date,
+    cause: String,
+    reason: Reason,
+    request: String,
+    /// In milliseconds.
+    at: i64,
+    balance: Points,
 }
 
 impl FromRedisValue for LedgerEntry {
     fn from_redis_value(value: Value) -> Result<Self, ParsingError> {
         let (id, fields): (String, Vec<String>) = redis::from_redis_value(value)?;
-        Ok(Self::parse(&id, fields).map_err(|error| format!("ledger entry {id}: {error}"))?)
+        let stored = fields.last().map_or("", String::as_str);
+        Ok(Self::parse(&id, stored).map_err(|error| format!("ledger entry {id}: {error}"))?)
     }
 }

@@ -1,4 +1,4 @@
--- The only code that writes the ledger, and the indexes that follow from it.
+-- The only code that appends to the ledger. It keeps the indexes that follow from it up to date.
 
 -- The entry that a cause has made, if it has.
 local function entry_for(user, cause)
@@ -6,14 +6,10 @@ local function entry_for(user, cause)
   return sequence and redis.call('XRANGE', LEDGER, '0-' .. sequence, '0-' .. sequence)[1]
 end
 
--- One field of such an entry.
-local function entry_field(entry, name)
+-- The digest of the request that made such an entry. `StoredEntry` in entry.rs gives its place.
+local function request_of(entry)
   local fields = entry[2]
-  for index = 1, #fields, 2 do
-    if fields[index] == name then
-      return fields[index + 1]
-    end
-  end
+  return cjson.decode(fields[2])[8]
 end
 
 -- A history is searched by time, so its times must never fall. Earlier entries can have later times only if
@@ -36,7 +32,7 @@ local function index_entry(draft, sequence, at)
   add_to_history(key(HISTORY, user, 'all'), second, sequence)
   add_to_history(key(HISTORY, user, draft.kind), second, sequence)
   if #draft.periods > 0 then
-    redis.call('HINCRBY', key(ACCOUNT, user), 'day:' .. draft.date, draft.points)
+    redis.call('ZINCRBY', key(DAYS, user), draft.points, draft.date)
     add_to_scores(user, draft.periods, draft.points)
   end
   if draft.kind == 'reward' then
@@ -48,24 +44,16 @@ end
 -- Appends a draft and returns its entry. The caller has checked that it may.
 local function post(draft)
   local sequence, at = redis.call('XLEN', LEDGER) + 1, now()
-  local fields = {
-    'id', draft.id,
-    'user', draft.user,
-    'kind', draft.kind,
-    'points', draft.points,
-    'date', draft.date,
-    'cause', draft.cause,
-    'reason', draft.reason,
-    'request', draft.request,
-    'at', at,
-    'balance', number(key(ACCOUNT, draft.user), 'balance') + draft.balance_change,
-  }
-  local id = redis.call('XADD', LEDGER, '0-' .. sequence, unpack(fields))
+  local balance = number(key(ACCOUNT, draft.user), 'balance') + draft.balance_change
+  local stored = cjson.encode({
+    draft.id, draft.user, draft.kind, draft.points, draft.date, draft.cause, draft.reason, draft.request, at, balance,
+  })
+  local id = redis.call('XADD', LEDGER, '0-' .. sequence, 'entry', stored)
   -- The season is decided here, so that nothing is added to one that has just ended.
   if #draft.periods > 0 then
     draft.periods[#draft.periods + 1] = season_for(draft.backdated_to)
   end
   index_entry(draft, sequence, at)
   announce_player(draft.user)
-  return { id, fields }
+  return { id, { 'entry', stored } }
 end

@@ -1,13 +1,17 @@
 //! The append-only ledger: the one source of every score and balance.
 
+mod account;
 mod audit;
 mod entry;
 mod reason;
 mod rebuild;
 
+use std::ops::RangeInclusive;
+
 use anyhow::Context;
 pub(crate) use audit::audit;
 pub(crate) use entry::{Draft, LedgerEntry, Posting};
+use futures_util::{Stream, StreamExt, stream};
 use jiff::civil::Date;
 pub(crate) use reason::{Reason, Solve};
 pub(crate) use rebuild::rebuild_indexes;
@@ -25,26 +29,22 @@ pub(crate) static LUA: Lua = Lua::new(include_str!("ledger.lua"), &[&boards::LUA
 
 /// How many entries are read at a time.
 const BATCH: u64 = 1000;
+/// How many batches Redis is asked for at once, so that it works while the caller does.
+const READ_AHEAD: usize = 2;
 
-/// Reads the ledger from its start, a batch at a time.
-#[derive(Default)]
-pub(crate) struct LedgerReader {
-    last_sequence: u64,
-}
-
-impl LedgerReader {
-    /// The next entries, up to the one with the sequence number `end`. `None` once that is reached.
-    pub async fn next(&mut self, store: &Store, end: u64) -> AppResult<Option<Vec<LedgerEntry>>> {
-        let count = end.saturating_sub(self.last_sequence).min(BATCH);
-        if count == 0 {
-            return Ok(None);
-        }
-        let range = Cmd::xrange_count(LEDGER.name(), stream_id(self.last_sequence + 1), "+", count);
-        let entries: Vec<LedgerEntry> = store.query(&range).await?;
-        let Some(last) = entries.last() else { return Ok(None) };
-        self.last_sequence = last.sequence;
-        Ok(Some(entries))
-    }
+/// Reads the entries with these sequence numbers, a batch at a time.
+pub(crate) fn read(
+    store: &Store,
+    sequences: RangeInclusive<u64>,
+) -> impl Stream<Item = AppResult<Vec<LedgerEntry>>> + use<> {
+    let (store, last) = (store.clone(), *sequences.end());
+    let read_from = move |first: u64| {
+        let range = Cmd::xrange_count(LEDGER.name(), stream_id(first), "+", BATCH.min(last - first + 1));
+        let store = store.clone();
+        let reading = tokio::spawn(async move { store.query(&range).await });
+        async { Ok(reading.await??) }
+    };
+    stream::iter(sequences.step_by(BATCH as usize)).map(read_from).buffered(READ_AHEAD)
 }
 
 fn stream_id(sequence: u64) -> String {

@@ -1,53 +1,75 @@
-//! Rebuilding the indexes that follow from the ledger, with the same Lua that keeps them up to date.
+//! Rebuilding the indexes that follow from the ledger.
 
+use std::collections::HashMap;
+use std::pin::pin;
+
+use futures_util::TryStreamExt;
+use redis::Cmd;
 use serde::Serialize;
 
-use super::entry::{Draft, LedgerEntry};
-use super::{LUA, LedgerReader, length};
+use super::account::{Account, history_names};
+use super::{length, read};
+use crate::api::UserId;
+use crate::api::history::EntryKind;
 use crate::server::league::boards::{self, Seasons};
-use crate::server::league::keys::USER;
-use crate::server::store::{AppResult, Store, script};
+use crate::server::league::keys::{ACCOUNT, CAUSES, DAYS, HISTORY, REWARDS, USER};
+use crate::server::store::{AppResult, BulkWriter, Store, script};
 
-#[derive(Serialize)]
-struct Reindex {
-    entries: Vec<PlacedDraft>,
-}
-script!(Reindex => (), "reindex.lua", [LUA]);
-
-#[derive(Serialize)]
-struct PlacedDraft {
-    draft: Draft,
-    sequence: u64,
-    at: i64,
-}
+const PLAYERS_PER_SCRIPT: usize = 200;
 
 #[derive(Serialize)]
 struct UpdateBoards<'a> {
-    users: Vec<&'a str>,
+    users: &'a [String],
 }
 script!(UpdateBoards<'_> => (), "update_boards.lua", [boards::LUA]);
 
 /// The indexes must have been deleted first, and the league must be closed.
 pub(crate) async fn rebuild_indexes(store: &Store) -> AppResult<()> {
-    // A player with no points is on the all-time board too.
-    let mut users = store.scan(&USER.of("*"));
-    while let Some(names) = users.next().await? {
-        store
-            .run(&UpdateBoards { users: names.iter().filter_map(|name| USER.owner_in(name)).collect() })
-            .await?;
+    let mut writer = BulkWriter::new(store);
+    for (user, account) in replay(store, &mut writer).await? {
+        write_account(&mut writer, &user, &account).await?;
     }
+    writer.finish().await?;
 
-    let seasons = Seasons::load(store).await?;
-    let (mut reader, end) = (LedgerReader::default(), length(store).await?);
-    while let Some(entries) = reader.next(store, end).await? {
-        let place = |entry: LedgerEntry| {
-            let (sequence, at) = (entry.sequence, entry.at.as_millisecond());
-            let periods = entry.periods(&seasons);
-            let mut draft = entry.posting.draft()?;
-            draft.periods = periods;
-            Ok(PlacedDraft { draft, sequence, at })
-        };
-        store.run(&Reindex { entries: entries.into_iter().map(place).collect::<AppResult<_>>()? }).await?;
+    // A player with no points is on the all-time board too.
+    let users = Vec::from_iter(store.owners(&USER).await?);
+    for users in users.chunks(PLAYERS_PER_SCRIPT) {
+        store.run(&UpdateBoards { users }).await?;
     }
     Ok(())
+}
+
+/// Notes each entry's cause as paid, and returns what the entries add up to.
+async fn replay(store: &Store, writer: &mut BulkWriter) -> AppResult<HashMap<UserId, Account>> {
+    let (seasons, with_rewards) = (Seasons::load(store).await?, store.owners(&REWARDS).await?);
+    let mut accounts = HashMap::<UserId, Account>::new();
+    let mut batches = pin!(read(store, 1..=length(store).await?));
+    while let Some(entries) = batches.try_next().await? {
+        for entry in entries {
+            let posting = &entry.posting;
+            accounts.entry(posting.user.clone()).or_default().apply(&entry, &seasons);
+            writer.merge("HSET", CAUSES.of(posting.cause_owner()), (&posting.cause, entry.sequence)).await?;
+            // A backup has both the reward and its payment if the claim came while it was taken.
+            if posting.kind == EntryKind::Reward && with_rewards.contains(posting.user.as_str()) {
+                writer.merge("HDEL", REWARDS.of(&posting.user), &posting.cause).await?;
+            }
+        }
+    }
+    Ok(accounts)
+}
+
+async fn write_account(writer: &mut BulkWriter, user: &UserId, account: &Account) -> AppResult<()> {
+    let fields: Vec<_> = account.fields().into_iter().map(|(name, points)| (name, points.0)).collect();
+    let mut commands = vec![Cmd::hset_multiple(ACCOUNT.of(user), &fields)];
+
+    let days: Vec<_> = account.days.iter().map(|(date, points)| (points.0, date.to_string())).collect();
+    if !days.is_empty() {
+        commands.push(Cmd::zadd_multiple(DAYS.of(user), &days));
+    }
+    for (name, items) in history_names().zip(account.histories()).filter(|(_, items)| !items.is_empty()) {
+        // Deleting it first makes the batch safe to send twice.
+        let history = HISTORY.of(format_args!("{user}:{name}"));
+        commands.extend([Cmd::del(&history), Cmd::rpush(&history, items)]);
+    }
+    writer.run(commands).await
 }

@@ -1,26 +1,38 @@
--- Returns all that follows from the ledger for one player, and the ledger's length at that moment.
+-- Returns the ledger's length, and all that follows from the ledger at that moment for each of `args.users`.
+-- That is JSON, since one long reply is read several times faster than thousands of short ones.
 
-local histories = {}
-for index, kind in ipairs(args.kinds) do
-  histories[index] = redis.call('LRANGE', key(HISTORY, args.user, kind), 0, -1)
+-- Turns a list of names and numbers into a table.
+local function figures(list)
+  local by_name = {}
+  for index = 1, #list, 2 do
+    by_name[list[index]] = tonumber(list[index + 1])
+  end
+  return by_name
 end
 
-local standings = {}
+local players = {}
+for index, user in ipairs(args.users) do
+  local histories = {}
+  for _, name in ipairs(args.histories) do
+    histories[name] = table.concat(redis.call('LRANGE', key(HISTORY, user, name), 0, -1), ' ')
+  end
+  players[index] = {
+    name = redis.call('HGET', key(USER, user), 'name') or nil,
+    is_ranked = is_ranked(user) == true,
+    is_listed_as_unranked = redis.call('HEXISTS', UNRANKED, user) == 1,
+    account = figures(redis.call('HGETALL', key(ACCOUNT, user))),
+    days = figures(redis.call('ZRANGE', key(DAYS, user), 0, -1, 'WITHSCORES')),
+    standings = {},
+    histories = histories,
+    causes = figures(redis.call('HGETALL', key(CAUSES, user))),
+    unclaimed = table.concat(redis.call('HKEYS', key(REWARDS, user)), ' '),
+  }
+end
+
 for _, period in ipairs(args.periods) do
-  local score = redis.call('ZSCORE', key(BOARD, period), args.user)
-  if score then
-    table.insert(standings, period)
-    table.insert(standings, score)
+  for index, score in ipairs(redis.call('ZMSCORE', key(BOARD, period), unpack(args.users))) do
+    players[index].standings[period] = score and tonumber(score) or nil
   end
 end
 
-return {
-  redis.call('XLEN', LEDGER),
-  is_ranked(args.user) and 1 or 0,
-  redis.call('HGET', key(USER, args.user), 'name'),
-  redis.call('HGETALL', key(ACCOUNT, args.user)),
-  standings,
-  histories,
-  redis.call('HGETALL', key(CAUSES, args.user)),
-  redis.call('HKEYS', key(REWARDS, args.user)),
-}
+return { redis.call('XLEN', LEDGER), cjson.encode(players) }

@@ -71,5 +71,5 @@ async fn load_records(store: &Store, mut file: BackupReader) -> anyhow::Result<(
             Line::End => (),
         }
     }
-    Ok(loader.flush().await?)
+    Ok(loader.finish().await?)
 }

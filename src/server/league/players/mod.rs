@@ -12,7 +12,7 @@ use redis::{Cmd, Value};
 use serde::Serialize;
 
 use super::boards::{self, Period};
-use super::keys::{ACCOUNT, DIRECTORY, LOOKALIKES, NAMES, USER};
+use super::keys::{ACCOUNT, DIRECTORY, LOOKALIKES, NAMES, UNRANKED, USER};
 use super::names;
 use super::streak::Streak;
 use crate::api::me::Me;
@@ -152,18 +152,9 @@ pub(crate) async fn all_if_at_most(store: &Store, limit: usize) -> AppResult<Vec
     ids.map(|id| Ok(id.to_owned().try_into()?)).collect()
 }
 
-/// Those of `ids` who are banned, or hosts who stay off the boards.
-pub(crate) async fn unranked_among(
-    store: &Store,
-    ids: impl Iterator<Item = &UserId>,
-) -> AppResult<Vec<UserId>> {
-    let (ids, mut pipeline): (Vec<&UserId>, _) = (ids.collect(), redis::pipe());
-    for id in &ids {
-        pipeline.hmget(USER.of(id), &["banned", "unranked"]);
-    }
-    let flags: Vec<Vec<Option<String>>> = store.batch(&pipeline).await?;
-    let flagged = ids.into_iter().zip(flags).filter(|(_, flags)| flags.iter().any(Option::is_some));
-    Ok(flagged.map(|(id, _)| id.clone()).collect())
+/// The players who are banned, or are hosts who stay off the boards.
+pub(crate) async fn unranked(store: &Store) -> AppResult<Vec<UserId>> {
+    Ok(store.query(&Cmd::hkeys(UNRANKED.name())).await?)
 }
 
 /// Reads a player whose account exists.

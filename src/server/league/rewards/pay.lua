@@ -10,6 +10,6 @@ local function pay(draft)
   end
 
   local reward = cjson.decode(stored)
-  draft.points, draft.balance_change, draft.reason = reward.points, reward.points, cjson.encode(reward.reason)
+  draft.points, draft.balance_change, draft.reason = reward.points, reward.points, reward.reason
   return post(draft)
 end

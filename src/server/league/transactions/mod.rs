@@ -44,14 +44,14 @@ impl Transaction<'_> {
 
     /// Returns the key's first outcome. If this is the first, that is `plan`, balances permitting.
     pub async fn run(&self, store: &Store, plan: Result<Vec<Posting>, ErrorCode>) -> AppResult<LedgerEntry> {
-        store.run(&Transact { transaction: self.prepare(plan)? }).await
+        store.run(&Transact { transaction: self.prepare(plan) }).await
     }
 
-    pub fn prepare(&self, plan: Result<Vec<Posting>, ErrorCode>) -> AppResult<Prepared<'_>> {
+    pub fn prepare(&self, plan: Result<Vec<Posting>, ErrorCode>) -> Prepared<'_> {
         let request = secret::digest(&self.request.to_string());
         let refusal = plan.as_ref().err().copied();
         let draft = |posting| Posting { request: request.clone(), ..posting }.draft();
-        let drafts = plan.unwrap_or_default().into_iter().map(draft).collect::<AppResult<_>>()?;
-        Ok(Prepared { actor: self.actor, key: self.key, cause: self.cause(), request, refusal, drafts })
+        let drafts = plan.unwrap_or_default().into_iter().map(draft).collect();
+        Prepared { actor: self.actor, key: self.key, cause: self.cause(), request, refusal, drafts }
     }
 }

@@ -17,7 +17,7 @@ local function transact(transaction, objection)
   local actor, request = transaction.actor, transaction.request
   local entry = entry_for(actor, transaction.cause)
   if entry then
-    return entry_field(entry, 'request') == request and entry or refuse('key_reused'), false
+    return request_of(entry) == request and entry or refuse('key_reused'), false
   end
   local refusals = key(REFUSALS, actor)
   local refused = redis.call('HGET', refusals, transaction.key)

@@ -73,7 +73,7 @@ impl Launcher {
             ));
         }
 
-        let mut process = Process::spawn(self.program, &self.folder, &self.output)?;
+        let mut process = Process::spawn(self.program, &self.folder, &self.output, &[])?;
         let Some(mut connection) = process.ready(&self.folder).await else {
             return Err(self.explain(&process.stop().await));
         };

@@ -1,5 +1,6 @@
 //! The Redis server that the app runs for itself when it is given none.
 
+mod dedup_redis;
 mod folder;
 mod launcher;
 mod log;
@@ -13,6 +14,7 @@ use anyhow::Context;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
+pub(super) use self::dedup_redis::DedupRedis;
 pub(crate) use self::folder::{DataFolder, create as create_private_folder, free_space};
 pub(super) use self::launcher::StartError;
 use self::launcher::{Launcher, Server};

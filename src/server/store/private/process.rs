@@ -87,10 +87,16 @@ pub(super) struct Exit {
 }
 
 impl Process {
-    pub fn spawn(program: &str, folder: &DataFolder, output: &File) -> anyhow::Result<Self> {
+    /// `changed` options replace those of the league's own server.
+    pub fn spawn(
+        program: &str,
+        folder: &DataFolder,
+        output: &File,
+        changed: &[(&str, &str)],
+    ) -> anyhow::Result<Self> {
         let mut child = Command::new("/bin/sh")
             .args(["-c", include_str!("tether.sh"), "tether", program])
-            .args(OPTIONS.iter().flat_map(|&(name, value)| [name, value]))
+            .args(OPTIONS.iter().chain(changed).flat_map(|&(name, value)| [name, value]))
             .arg("--unixsocket")
             .arg(&folder.socket)
             // Redis 7.4 and later exit if the environment names a locale that is not installed.

@@ -54,20 +54,10 @@ impl EntryConverter {
         let balance = self.balances.entry(old.user.clone()).or_default();
         *balance += old.points;
 
-        let fields = [
-            ("id", old.id),
-            ("user", old.user),
-            ("kind", old.kind),
-            ("points", old.points.to_string()),
-            ("date", old.date),
-            ("cause", old.cause),
-            ("reason", reason.to_string()),
-            ("request", old.request.unwrap_or_default()),
-            ("at", at.to_string()),
-            ("balance", balance.to_string()),
-        ];
-        let fields = fields.into_iter().flat_map(|(name, value)| [name.to_owned(), value]);
-        Ok((format!("0-{}", self.sequence), fields.collect()))
+        let request = old.request.unwrap_or_default();
+        let entry =
+            (old.id, old.user, old.kind, old.points, old.date, old.cause, reason, request, at, balance);
+        Ok((format!("0-{}", self.sequence), vec!["entry".to_owned(), serde_json::to_string(&entry)?]))
     }
 }
 
@@ -121,7 +111,7 @@ pub(super) async fn convert(store: &Store) -> anyhow::Result<()> {
             loader.append(NEW_LEDGER_NAME, vec![converter.convert(at, &posting)?]).await?;
         }
     }
-    loader.flush().await?;
+    loader.finish().await?;
     Ok(store.query(&Cmd::rename(new_ledger, LEDGER.name())).await?)
 }
 

@@ -21,7 +21,7 @@ pub(super) use salvage::{salvage, set_aside};
 pub(crate) use witness::Witness;
 
 /// The log's folder, inside the data folder.
-const FOLDER: &str = "appendonlydir";
+pub(super) const FOLDER: &str = "appendonlydir";
 
 /// Why a log cannot be relied on.
 #[derive(Debug, thiserror::Error)]

@@ -1,5 +1,7 @@
 //! Each route and page, one request at a time, taking turns between the two leagues.
 
+mod term;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -14,12 +16,20 @@ const NEWCOMER_EVERY: usize = 10;
 /// Not a friend of the host's, and not one of the last players, who delete their accounts.
 const OTHER: usize = 30;
 
-const READS: [&str; 28] = [
+/// An `{id}` is that of a daily.
+const READS: &[&str] = &[
     "/healthz",
     "/readyz",
     "/api/auth/session",
     "/api/me",
     "/api/me/chart",
+    "/api/me/menu",
+    "/api/me/times",
+    "/api/me/techniques",
+    "/api/dailies",
+    "/api/dailies/archive",
+    "/api/dailies/{id}/times",
+    "/api/dailies/{id}/times?among=friends",
     "/api/puzzles",
     "/api/puzzles/daily?kind=sudoku",
     "/api/rewards",
@@ -28,7 +38,12 @@ const READS: [&str; 28] = [
     "/api/leaderboard",
     "/api/leaderboard?board=week",
     "/api/leaderboard?board=friends",
+    "/api/leaderboard?board=month",
     "/api/friends",
+    "/api/players/suggestions?typed=player",
+    "/api/prizes",
+    "/api/host/purchases",
+    "/api/rounds",
     "/api/players?name=player+7",
     "/api/requests/bench_1_0",
     "/api/flow/counter",
@@ -42,7 +57,11 @@ const READS: [&str; 28] = [
     "/friends",
     "/profile",
     "/flow",
+    "/dailies",
+    "/dailies/{id}",
+    "/shop",
     "/host",
+    "/host/shop",
 ];
 
 /// The times of each request, in the order in which they were first made.
@@ -84,11 +103,21 @@ pub async fn report(small: &Instance, large: &Instance) {
             bench.play(round, &solution).await;
             bench.play_experts().await;
             bench.meet(round).await;
+            bench.shop(round).await;
             if round % NEWCOMER_EVERY == 0 {
+                bench.hold_round().await;
                 bench.arrive(round).await;
                 bench.leave(round).await;
             }
         }
+        // Whichever league goes second finds the machine in the state that the first has left.
+        if round % NEWCOMER_EVERY == 0 {
+            benches.reverse();
+        }
+    }
+    benches.sort_by_key(|bench| bench.league.size.entries);
+    for bench in &mut benches {
+        bench.change_season().await;
     }
     println!("\n| Request, median ms | Small | Large | Large ÷ small |\n|---|---|---|---|");
     let [small, large] = benches.map(|bench| bench.log.0);
@@ -105,7 +134,7 @@ fn id(object: &Value) -> &str {
 impl Bench<'_> {
     async fn read(&mut self, round: usize) {
         for path in READS {
-            self.log.send(&self.host, &format!("GET {path}"), "", Value::Null).await;
+            self.log.send(&self.host, &format!("GET {path}"), &seed::daily(), Value::Null).await;
         }
         for route in ["GET /puzzles/{id}", "GET /api/puzzles/{id}"] {
             self.log.send(&self.host, route, &seed::open_puzzle(round), Value::Null).await;
@@ -122,6 +151,8 @@ impl Bench<'_> {
             json!({ "grid": seed::puzzle().puzzle.givens }),
         )
         .await;
+        let grid = json!({ "grid": solution, "version": 1, "based_on": 0, "device": "bench" });
+        log.send(host, "PUT /api/puzzles/{id}/progress", &puzzle, grid).await;
         let verdict = log
             .send(host, "POST /api/puzzles/{id}/submissions", &puzzle, json!({ "answer": solution }))
             .await;
@@ -166,7 +197,7 @@ impl Bench<'_> {
         .await;
         log.send(host, "PATCH /api/host/players/{id}", &them, json!({ "name": format!("Renamed {round}") }))
             .await;
-        let settings = json!({ "name": format!("League {round}"), "time_zone": "Europe/Oslo", "gifts": true, "version": round });
+        let settings = json!({ "name": format!("League {round}"), "time_zone": seed::TIME_ZONE, "gifts": true, "version": round });
         log.send(host, "PUT /api/host/league", "", settings).await;
         for route in ["POST /api/flow/counter", "POST /api/flow/brief-counter"] {
             log.send(host, route, "", json!({ "by": 1 })).await;
