@@ -36,14 +36,18 @@ async fn main() {
     if is_wanted("limits") {
         limits::report(&binary).await;
     }
-    if is_wanted("requests") {
+    if ["jobs", "requests", "crowd"].into_iter().any(is_wanted) {
         let small = Instance::restore(&binary, SMALL).await;
-        let middle = Instance::restore(&binary, MIDDLE).await;
         let large = Instance::restore(&binary, LARGE).await;
-        bulk::report([&small, &middle, &large]).await;
-        drop(middle);
-        requests::report(&small, &large).await;
-        crowd::report(&crowd::sign_in(&large).await).await;
+        if is_wanted("jobs") {
+            bulk::report([&small, &Instance::restore(&binary, MIDDLE).await, &large]).await;
+        }
+        if is_wanted("requests") {
+            requests::report(&small, &large).await;
+        }
+        if is_wanted("crowd") {
+            crowd::report(&crowd::sign_in(&large).await).await;
+        }
     }
     if is_wanted("slow-disk") {
         slow_disk::report(&binary).await;

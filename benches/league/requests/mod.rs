@@ -31,7 +31,7 @@ const READS: &[&str] = &[
     "/api/dailies/{id}/times",
     "/api/dailies/{id}/times?among=friends",
     "/api/puzzles",
-    "/api/puzzles/daily?kind=sudoku",
+    "/api/puzzles/daily?kind=binary",
     "/api/rewards",
     "/api/history",
     "/api/history?kind=reward&from=2020-01-01",

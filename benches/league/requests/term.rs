@@ -12,9 +12,10 @@ impl Bench<'_> {
         let prize = log.send(host, "POST /api/host/prizes", "", details.clone()).await;
         log.send(host, "PUT /api/host/prizes/{id}", id(&prize), details).await;
         for outcome in ["hand-over", "refund"] {
-            let bought = log.send(host, "POST /api/prizes/{id}/purchases", id(&prize), json!({})).await;
-            let purchase = bought["receipt"]["sequence"].to_string();
-            log.send(host, &format!("POST /api/host/purchases/{{id}}/{outcome}"), &purchase, json!({})).await;
+            log.send(host, "POST /api/prizes/{id}/purchases", id(&prize), json!({})).await;
+            let (_, shop) = host.get("/api/prizes").await;
+            let route = format!("POST /api/host/purchases/{{id}}/{outcome}");
+            log.send(host, &route, id(&shop["purchases"][0]), json!({})).await;
         }
         log.send(host, "DELETE /api/host/prizes/{id}", id(&prize), json!({})).await;
     }
