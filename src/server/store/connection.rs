@@ -35,7 +35,8 @@ pub(crate) struct Store {
     client: Arc<Client>,
     connection: Arc<Mutex<Option<Arc<Connection>>>>,
     guard: Arc<Guard>,
-    /// Whether this handle's commands raise the high-water mark, if one is kept.
+    /// Whether this handle's commands may change a record. They then raise the high-water mark of an outside
+    /// Redis, and are confirmed in the log of a private one.
     is_marking: bool,
 }
 
@@ -122,7 +123,7 @@ impl Store {
         if result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY")) {
             connection.broken.store(true, Ordering::Relaxed);
         } else {
-            self.guard.after_reply()?;
+            self.guard.after_reply(self.is_marking)?;
         }
         result
     }

@@ -58,5 +58,5 @@ fn explain(error: RedisError, store: &Store) -> anyhow::Error {
 /// Fails if Redis would refuse a write: because it is full, is a replica, or cannot write to its disk.
 pub(crate) async fn check_writable(store: &Store) -> RedisResult<()> {
     // Redis takes a script with this first line for one that writes, and refuses it before it runs.
-    store.query(redis::cmd("EVAL").arg("#!lua\nreturn 1").arg(0)).await
+    store.marking().query(redis::cmd("EVAL").arg("#!lua\nreturn 1").arg(0)).await
 }

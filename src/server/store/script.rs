@@ -118,7 +118,7 @@ impl Store {
         self.run_after(&[], script).await
     }
 
-    /// Like [`Self::run`], for a frequent script that writes no record, and so cannot raise the high-water mark.
+    /// Like [`Self::run`], for a frequent script that writes no record, and so needs no guard against losing one.
     pub async fn run_unmarked<S: Script>(&self, script: &S) -> AppResult<S::Reply> {
         self.clone().invoke(&[], script).await
     }

@@ -58,7 +58,7 @@ async fn standings(
 
 async fn in_the_league(store: &Store, caller: &Caller, chosen: ChosenBoard) -> AppResult<Standings> {
     let read = ReadBoard { board: &chosen.key, user: caller.id(), top: TOP, neighbours: NEIGHBOURS };
-    let (top, around, mut total, tied, own_score, own_ahead) = store.run(&read).await?;
+    let (top, around, mut total, tied, own_score, own_ahead) = store.run_unmarked(&read).await?;
 
     let mut ranker = Ranker::default();
     let top = top.into_iter().map(|(id, score)| (id, score, ranker.rank(score)));

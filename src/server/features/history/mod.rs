@@ -66,7 +66,7 @@ async fn page(
         // One more than the page is asked for, to learn whether another page follows.
         count: limit + 1,
     };
-    let (mut sequences, total) = app.store.run(&find).await?;
+    let (mut sequences, total) = app.store.run_unmarked(&find).await?;
     sequences.reverse();
     let next = (sequences.len() > limit).then(|| format!("{CURSOR_PREFIX}{}", sequences[limit - 1]));
     sequences.truncate(limit);

@@ -31,7 +31,7 @@ pub(crate) async fn read(
     places: u32,
     also: Option<&UserId>,
 ) -> AppResult<(Vec<RankedEntry>, u64)> {
-    let (rows, ranked) = store.run(&ReadStandings { round, places, also }).await?;
+    let (rows, ranked) = store.run_unmarked(&ReadStandings { round, places, also }).await?;
     let rows = rows.into_iter().map(|(user, rank, Stored(entry))| RankedEntry { user, rank, entry });
     Ok((rows.collect(), ranked))
 }

@@ -1,4 +1,4 @@
-//! Confirming, after each answer from Redis, that what it wrote is in the data folder.
+//! Confirming, after Redis has answered a write, that what it wrote is in the data folder.
 
 use std::fs;
 use std::io;
