@@ -1,7 +1,7 @@
 // Hints, and the guided first puzzles.
 
 import { expect, reload, test, visit } from "../support";
-import { cell, KINDS, openPuzzle, press, revealHint, shownPuzzle } from "../support/board";
+import { cell, emptyCells, KINDS, openPuzzle, press, revealHint, shownPuzzle } from "../support/board";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
 test("a hint is one charge, shown in steps, and is listed on the profile", async ({ page, player }) => {
@@ -32,6 +32,31 @@ test("a hint is one charge, shown in steps, and is listed on the profile", async
 
   await visit(page, "/profile");
   await expect(page.getByTestId("profile-techniques").getByRole("listitem")).toHaveText([/ × 1$/]);
+});
+
+test("after Undo or Restart, a hint that was paid for is free and the button says so", async ({ page, player }) => {
+  const puzzle = await openPuzzle(player, "sudoku", "expert");
+  const [hint, points] = [page.getByTestId("puzzle-hint"), page.getByTestId("puzzle-points")];
+  const answer = solve(puzzle);
+  const followHint = async (price: string, pointsLeft: number) => {
+    await expect(hint).toHaveText(`Hint ${price}`);
+    await revealHint(page);
+    await expect(points).toHaveText(`${pointsLeft} points`);
+    const id = await page.getByRole("gridcell", { name: "marked" }).getAttribute("id");
+    const index = Number(id?.replace("cell-", ""));
+    await cell(page, index).press(answer[index]);
+    return index;
+  };
+  const paidFor = [await followHint("−10", 90), await followHint("−10", 80)];
+  await page.getByTestId("puzzle-undo").click();
+  await expect(hint).toHaveText("Again free");
+
+  // Neither the price nor the free hints give a new mistake away.
+  await page.getByTestId("puzzle-restart").click();
+  const mistake = emptyCells(puzzle).filter((index) => !paidFor.includes(index))[0];
+  await cell(page, mistake).press(answer[mistake] === "1" ? "2" : "1");
+  expect(new Set([await followHint("free", 80), await followHint("free", 80)])).toEqual(new Set(paidFor));
+  expect(await followHint("−10", 70)).toBe(mistake);
 });
 
 test("a nonogram's hint is free until it is followed, and its title comes with the solve", async ({ page, player }) => {

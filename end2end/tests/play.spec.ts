@@ -144,10 +144,11 @@ test("a hint explains a deduction or points to a mistake, and costs once", async
   await page.keyboard.press(right);
   await expect(marked).toHaveCount(0);
 
-  await page.keyboard.press(right === "0" ? "1" : "0");
+  const other = emptyCells(puzzle).filter((empty) => empty !== index)[0];
+  await cell(page, other).press(solve(puzzle)[other] === "0" ? "1" : "0");
   await revealHint(page);
   await expect(message).toHaveText(/^There is a mistake in row \d, column \d\. The hint found no other\.$/);
-  await expect(marked).toHaveAttribute("data-testid", `cell-${index}`);
+  await expect(marked).toHaveAttribute("data-testid", `cell-${other}`);
   await expect(points).toHaveText("8 points");
 });
 

@@ -8,7 +8,7 @@ use super::events::Topic;
 use super::progress::Progress;
 use super::rewards::Reward;
 use super::{Done, Get, Operation, Points, PuzzleId, RewardId, RoundId, Write};
-use crate::puzzle::{Difficulty, Fault, Hint, Kind, Puzzle, Technique};
+use crate::puzzle::{Cell, Difficulty, Fault, Finding, Hint, Kind, Puzzle, Technique};
 
 /// The route of [`overview`].
 pub const OVERVIEW: &str = "/api/puzzles";
@@ -61,10 +61,13 @@ pub struct IssuedPuzzle {
     pub attempts: u32,
     /// The different hints taken so far.
     pub hints: u32,
-    /// The latest of them, while the saved grid has yet to follow it.
+    /// One of them again, if the saved grid does not follow them all.
     pub hint: Option<Hint>,
     /// What a new hint would take off `points`.
     pub hint_price: Points,
+    /// What the hints have told the player. See [`price_of_hint`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
     /// For a guided first puzzle, its moves in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lesson: Vec<Hint>,
@@ -197,6 +200,17 @@ pub struct HintGiven {
     pub hints: u32,
     /// What solving the puzzle now earns.
     pub points: Points,
+    /// What a new hint would take off that.
+    pub hint_price: Points,
+    /// What the hints have told the player, this one included.
+    pub findings: Vec<Finding>,
+}
+
+/// What asking for a hint about `grid` costs. While the grid goes against one of the `findings`, the hint is that
+/// one again, and free. The price does not depend on the solution, so showing it gives nothing away.
+pub fn price_of_hint(new_hint_price: Points, findings: &[Finding], grid: &[Cell]) -> Points {
+    let is_new = findings.iter().all(|finding| finding.is_followed_in(grid));
+    if is_new { new_hint_price } else { Points::ZERO }
 }
 
 /// A request to skip a puzzle.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Technique;
+use super::{Cell, Technique};
 
 /// A mistake pointed out, or the next deduction explained.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,4 +32,24 @@ pub struct HintStep {
     pub text: String,
     /// The cells to mark while it is shown.
     pub cells: Vec<usize>,
+}
+
+/// What a hint has told a player about one cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Finding {
+    /// The cell.
+    pub cell: usize,
+    /// The digit that the hint was about.
+    pub digit: u8,
+    /// Whether that digit belongs there. If not, it was a mistake.
+    pub belongs: bool,
+}
+
+impl Finding {
+    /// Whether `grid` has the digit that belongs, or is rid of the one that does not.
+    pub fn is_followed_in(&self, grid: &[Cell]) -> bool {
+        let has_digit = grid.get(self.cell) == Some(&Some(self.digit));
+        has_digit == self.belongs
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use super::hint_log::TakenHint;
 use super::line::Line;
-use super::{Cell, Hint, HintLog, HintStep, Malformed, Puzzle, Technique, place};
+use super::{Cell, Entry, Hint, HintLog, HintStep, Malformed, Puzzle, Technique, place};
 
 impl Puzzle {
     /// Points to a mistake in `grid`, or else explains the next deduction.
@@ -15,17 +16,19 @@ impl Puzzle {
         self.hint_after(&HintLog::default(), solution, grid)
     }
 
-    /// Like [`Puzzle::hint`], but repeats what the player has already `taken` for as long as there is
-    /// any of it left to follow.
+    /// Like [`Puzzle::hint`], but gives the [standing hint](Puzzle::standing_hint) if there is one.
+    /// Any other hint tells the player something that those `taken` have not.
     ///
     /// # Errors
     ///
     /// If `grid` is not a grid of this puzzle. It may have empty cells.
     pub fn hint_after(&self, taken: &HintLog, solution: &str, grid: &str) -> Result<Hint, Malformed> {
         let (cells, solution) = (self.read_cells(grid)?, self.read_cells(solution)?);
+        if let Some(hint) = self.standing_hint(taken, &cells) {
+            return Ok(hint);
+        }
         let mistakes = mistakes(&cells, &solution);
-        let known_mistake = mistakes.iter().find(|cell| taken.mistaken_cells().contains(cell));
-        if let Some(&cell) = known_mistake.or(mistakes.first()) {
+        if let Some(&cell) = mistakes.first() {
             return Ok(self.point_out(cell, &cells, mistakes.len()));
         }
 
@@ -34,32 +37,45 @@ impl Puzzle {
         let Some(&first_open) = open.first() else {
             return Ok(Hint { message: "The grid is solved. Submit it.".into(), ..Hint::default() });
         };
-        let solver = self.kind.rules().solver();
-        let hint =
-            self.repeat(&taken.answered_cells(), &cells).or_else(|| solver.deduce(self, &cells, &open));
+        let hint = self.kind.rules().solver().deduce(self, &cells, &open);
         // A stored puzzle may have been graded by a release that knew other techniques.
         Ok(hint.unwrap_or_else(|| self.give_away(first_open, &solution)))
     }
 
-    /// The latest hint `taken`, if the player has yet to follow it on `grid`. It tells nothing new, not
-    /// even whether the grid has other mistakes, so it can be shown again for free.
-    pub fn standing_hint(&self, taken: &HintLog, solution: &str, grid: &str) -> Option<Hint> {
-        let (mut cells, solution) = (self.read_cells(grid).ok()?, self.read_cells(solution).ok()?);
-        let (technique, hinted) = taken.latest()?;
-        let mistakes = mistakes(&cells, &solution);
-        if technique == Technique::Mistake {
-            let cell = *hinted.first().filter(|cell| mistakes.contains(cell))?;
-            return Some(self.point_out(cell, &cells, 0));
+    /// One of the hints `taken` again, if `cells` does not follow them all.
+    ///
+    /// It is free, so it is worked out without the solution. Neither its words nor its being there can then
+    /// tell the player whether another entry is right.
+    pub fn standing_hint(&self, taken: &HintLog, cells: &[Cell]) -> Option<Hint> {
+        let unfollowed = taken.unfollowed(cells);
+        let earliest = unfollowed.first()?;
+        if let Some(mistake) = unfollowed.iter().find(|hint| hint.technique == Technique::Mistake) {
+            return Some(self.point_out(mistake.cells[0], cells, 0));
         }
-        // The solver reasons only from right entries.
-        mistakes.into_iter().for_each(|cell| cells[cell] = None);
-        self.repeat(hinted, &cells)
+        let wanted: Vec<_> = unfollowed.iter().flat_map(|hint| hint.cells.clone()).collect();
+        let explained = self.kind.rules().solver().deduce(self, &taken.confirmed_part(cells), &wanted);
+        Some(explained.unwrap_or_else(|| self.recall(earliest)))
     }
 
-    /// Explains again those of the `answered` cells that are still empty, if the grid allows.
-    fn repeat(&self, answered: &[usize], cells: &[Cell]) -> Option<Hint> {
-        let left: Vec<_> = answered.iter().copied().filter(|&cell| cells.get(cell) == Some(&None)).collect();
-        if left.is_empty() { None } else { self.kind.rules().solver().deduce(self, cells, &left) }
+    /// The answer of an earlier deduction alone, for a grid that has lost the entries that it rested on.
+    fn recall(&self, TakenHint { technique, cells, digit }: &TakenHint) -> Hint {
+        let answer = match (self.kind.rules().entry(), cells.len()) {
+            (Entry::Paint, 1) => "the ringed cell is filled".to_owned(),
+            (Entry::Paint, count) => format!("the {count} ringed cells are filled"),
+            _ => {
+                let digit = with_article(digit.unwrap_or_default().into());
+                format!("{} is {digit}", place(cells[0], self.size))
+            }
+        };
+        let message = format!("An earlier hint found that {answer}.");
+        Hint {
+            steps: vec![HintStep { text: message.clone(), cells: vec![] }],
+            message,
+            cells: cells.clone(),
+            digit: *digit,
+            evidence: vec![],
+            technique: Some(*technique),
+        }
     }
 
     /// The hint about a wrong `cell`. `found` counts the grid's mistakes, or is 0 to keep that back.

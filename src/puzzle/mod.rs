@@ -45,7 +45,7 @@ mod variant;
 use serde::{Deserialize, Serialize};
 
 pub use grid::{Cell, place, write_cells};
-pub use hint::{Hint, HintStep};
+pub use hint::{Finding, Hint, HintStep};
 #[cfg(not(target_arch = "wasm32"))]
 pub use hint_log::HintLog;
 pub use judge::{Fault, Judgement, Malformed};

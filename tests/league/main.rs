@@ -13,6 +13,7 @@ mod formats;
 mod friends;
 mod gifts;
 mod guards;
+mod hint_prices;
 mod hosting;
 mod layers;
 mod ledger;

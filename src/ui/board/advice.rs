@@ -73,13 +73,10 @@ impl Game {
     }
 
     /// How many steps of the present hint are still to be shown. None, if there is no hint left to follow,
-    /// so that asking would get a new one.
+    /// so that the server must be asked.
     pub fn hint_steps_left(self) -> Option<usize> {
         let cells = self.cells.read();
-        let advice = self.latest_hint.get().filter(|advice| advice.stands(&cells))?;
-        let is_mistake = advice.hint.digit.is_none();
-        let has_empty_cell = advice.hint.cells.iter().any(|&cell| cells.get(cell) == Some(&None));
-        (is_mistake || has_empty_cell || advice.steps_left() > 0).then(|| advice.steps_left())
+        self.latest_hint.read().as_ref().filter(|advice| advice.stands(&cells)).map(Advice::steps_left)
     }
 
     /// Shows the hint's next step, or its first again after the last. The answer takes the cursor.

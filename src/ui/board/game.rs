@@ -181,6 +181,8 @@ impl Game {
     /// Empties the grid. That is a move like any other, so it can be undone.
     pub(super) fn restart(self) {
         self.edit(|moves| moves.play(&|_, _| Square::default()));
+        // What was said rests on entries that are gone.
+        self.latest_hint.set(None);
         self.latest_refusal.set(None);
     }
 }

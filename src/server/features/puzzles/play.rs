@@ -153,16 +153,16 @@ impl Play {
     }
 
     /// What a new hint would take off that.
-    fn hint_price(&self, caller: &Caller) -> Points {
+    pub fn hint_price(&self, caller: &Caller) -> Points {
         Points(self.points(caller).0 - self.points_after(self.record.hints + 1, caller).0)
     }
 
-    /// The latest hint, if the saved grid has yet to follow it.
+    /// A hint that was paid for, if the saved grid does not follow them all.
     fn standing_hint(&self) -> Option<Hint> {
-        let Generated { puzzle, solution, .. } = &self.made;
+        let puzzle = &self.made.puzzle;
         // The saved grid is empty before the first move, and its pencil marks come after a space.
         let grid = self.record.progress.grid.split_whitespace().next().unwrap_or(&puzzle.givens);
-        puzzle.standing_hint(&self.record.taken, solution, grid)
+        puzzle.standing_hint(&self.record.taken, &puzzle.read_cells(grid).ok()?)
     }
 
     /// What the player may see: the solution and the title of its picture only once they have found it.
@@ -200,6 +200,7 @@ impl Play {
             hints: self.record.hints,
             hint,
             hint_price,
+            findings: self.record.taken.findings(),
             lesson,
             points,
             reward_id,

@@ -62,6 +62,7 @@ pub(super) async fn hint(
     if play.seat.as_ref().is_some_and(|seat| !seat.round.record.hints) {
         return Err(ErrorCode::HintsOff.into());
     }
+    let grid = play.made.puzzle.read_cells(&request.grid)?;
     let (made, taken) = (play.made.clone(), play.record.taken.clone());
     let hint =
         app.solvers.run(move || made.puzzle.hint_after(&taken, &made.solution, &request.grid)).await??;
@@ -69,9 +70,15 @@ pub(super) async fn hint(
         if play.record.solved.is_some() {
             return Err(ErrorCode::AlreadySolved.into());
         }
-        play.record.count_hint(&hint);
+        play.record.count_hint(&hint, &grid);
         Ok(None)
     };
     play.update(&app.store, charge).await?;
-    Ok(Json(HintGiven { hint, hints: play.record.hints, points: play.points(&caller) }))
+    Ok(Json(HintGiven {
+        hint,
+        hints: play.record.hints,
+        points: play.points(&caller),
+        hint_price: play.hint_price(&caller),
+        findings: play.record.taken.findings(),
+    }))
 }

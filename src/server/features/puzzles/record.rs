@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{OPEN, PLAYS, SKIPPED, UNFINISHED};
 use crate::api::progress::Progress;
 use crate::api::{PuzzleId, RewardId, UserId};
-use crate::puzzle::{Difficulty, Generated, Hint, HintLog, Kind};
+use crate::puzzle::{Cell, Difficulty, Generated, Hint, HintLog, Kind};
 use crate::server::store::{AppResult, IndexEntry, RecordField, Store, Stored, secret};
 
 /// How many wrong answers a record remembers, to count a repeated one only once.
@@ -68,9 +68,9 @@ impl PlayRecord {
         self.answers += u32::from(remember(&mut self.wrong, answer));
     }
 
-    /// Charges for a hint, unless it tells the player nothing that they have not paid for.
-    pub fn count_hint(&mut self, hint: &Hint) {
-        self.hints += u32::from(self.taken.record(hint));
+    /// Charges for a hint about `grid`, unless it tells the player nothing that they have not paid for.
+    pub fn count_hint(&mut self, hint: &Hint, grid: &[Cell]) {
+        self.hints += u32::from(self.taken.record(hint, grid));
     }
 
     pub fn solve(&mut self, now: i64) {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::actions::Writes;
 use crate::api::Points;
 use crate::api::progress::read_squares;
-use crate::api::puzzles::{self, IssuedPuzzle};
+use crate::api::puzzles::{self, IssuedPuzzle, price_of_hint};
 use crate::puzzle::write_cells;
 use crate::ui::board::Game;
 use crate::ui::data::write::WriteButton;
@@ -17,6 +17,8 @@ pub(super) fn HintButton(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes)
     let sent = StoredValue::new(None);
     // How many hints had been charged when the board was last given one.
     let shown = StoredValue::new(0_u32);
+    // The latest reply's count of hints, price and findings, which stand in until the puzzle has been read again.
+    let replied = RwSignal::new((0_u32, Points::ZERO, Vec::new()));
 
     let press = move || {
         game.dismiss_notice();
@@ -29,6 +31,7 @@ pub(super) fn HintButton(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes)
     };
     writes.hint.on_saved(move |given| {
         shown.set_value(given.hints);
+        replied.set((given.hints, given.hint_price, given.findings));
         game.show_hint(given.hint, sent.get_value().unwrap_or_else(|| game.cells.get_untracked()));
     });
     // A hint that was bought before a reload, or on another device, comes with the puzzle.
@@ -49,9 +52,13 @@ pub(super) fn HintButton(game: Game, issued: Memo<IssuedPuzzle>, writes: Writes)
             Some(_) => "Explain",
         })
     };
-    let price = move || match issued.read().hint_price {
-        Points(price) if price > 0 && game.hint_steps_left().is_none() => format!("−{price}"),
-        _ => "free".to_owned(),
+    let price = move || {
+        let (issued, cells) = (issued.read(), game.cells.read());
+        let price = match &*replied.read() {
+            (hints, price, findings) if *hints > issued.hints => price_of_hint(*price, findings, &cells),
+            _ => price_of_hint(issued.hint_price, &issued.findings, &cells),
+        };
+        if price == Points::ZERO { "free".to_owned() } else { format!("−{}", price.0) }
     };
     let is_right = Signal::derive(move || game.is_right());
     view! {
