@@ -17,9 +17,6 @@ use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
 use crate::server::web::state::App;
 
-/// About what a new account takes in Redis.
-const ACCOUNT_BYTES: u32 = 1000;
-
 #[derive(Serialize)]
 pub(crate) struct Register<'a> {
     pub user: &'a UserId,
@@ -56,7 +53,7 @@ async fn create_account(app: &App, origin: &Origin, credentials: &Credentials) -
     }
     check_join_code(app, origin, &league, &credentials.join_code).await?;
     let address = format!("registrations from {}", origin.network());
-    app.limits.keep(&address, ACCOUNT_BYTES)?;
+    app.limits.keep(&address, players::ACCOUNT_BYTES)?;
     let _turn = app.limits.turn(&address).await;
     let id = UserId::random();
     let password = passwords::hash(app, &credentials.password).await?;

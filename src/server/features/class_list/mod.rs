@@ -26,9 +26,6 @@ use crate::server::web::{Feature, Peer, Routes, address};
 
 pub(crate) static FEATURE: Feature = Feature::new(routes);
 
-/// About what a new account takes in Redis.
-const ACCOUNT_BYTES: u32 = 1000;
-
 fn routes() -> Routes {
     Routes::default().unrecorded(Method::POST, PREVIEW, preview).costing(Cost::HEAVY).unrecorded(
         Method::POST,
@@ -93,7 +90,7 @@ async fn make_cards(
     let prospects = prospects(&app.store, &list.names).await?;
     let new_accounts =
         prospects.iter().filter(|prospect| matches!(prospect, Prospect::NewAccount(_))).count();
-    app.limits.keep(&lists, new_accounts as u32 * ACCOUNT_BYTES)?;
+    app.limits.keep(&lists, new_accounts as u32 * players::ACCOUNT_BYTES)?;
 
     let (mut players, mut refused) = (Vec::new(), Vec::new());
     for (text, prospect) in list.names.into_iter().zip(prospects) {

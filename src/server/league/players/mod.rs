@@ -22,6 +22,9 @@ use crate::server::store::{AppResult, Fields, Lua, Store};
 /// The Lua functions that write names and streaks, and those of the boards.
 pub(crate) static LUA: Lua = Lua::new(include_str!("players.lua"), &[&boards::LUA]);
 
+/// About what a new account takes in Redis.
+pub(crate) const ACCOUNT_BYTES: u32 = 1000;
+
 /// How many matches of a search are looked at for one whole display name. Those sort first.
 const NAMESAKES_READ: isize = 50;
 /// What stands for the name of a player who has deleted their account.
