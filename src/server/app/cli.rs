@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::{features, serve, telemetry};
 use crate::server::features::accounts::reset;
-use crate::server::features::{hosting, shop};
+use crate::server::features::hosting;
 use crate::server::league::check::check;
 use crate::server::league::players::{self, Player};
 use crate::server::league::{League, opening};
@@ -126,7 +126,7 @@ impl Command {
             }
             Self::Check => {
                 let mut report = check(store, &schema).await?;
-                report.problems.extend(shop::audit(store).await?);
+                report.problems.extend(features::audit(store).await?);
                 if !report.problems.is_empty() {
                     bail!("the records and their indexes disagree:\n{}", report.problems.join("\n"));
                 }

@@ -1,8 +1,8 @@
-//! The list of features. The routes and the schema both follow from it.
+//! The list of features. The routes, the schema and the audit all follow from it.
 
 use crate::server::features;
 use crate::server::league;
-use crate::server::store::Schema;
+use crate::server::store::{AppResult, Schema, Store};
 use crate::server::web::{Feature, sessions};
 
 /// A backup reads the features' records in this order, so a feature comes before those whose records it
@@ -29,6 +29,15 @@ pub(super) static FEATURES: &[&Feature] = &[
 pub(super) fn schema() -> Schema {
     let keys = FEATURES.iter().map(|feature| feature.keys).chain([&sessions::KEYS, &league::keys::KEYS]);
     Schema::new(keys, FEATURES.iter().filter_map(|feature| feature.on_account_deletion).collect())
+}
+
+/// The problems that the features find in their own records.
+pub(super) async fn audit(store: &Store) -> AppResult<Vec<String>> {
+    let mut problems = Vec::new();
+    for audit in FEATURES.iter().filter_map(|feature| feature.audit) {
+        problems.extend(audit(store).await?);
+    }
+    Ok(problems)
 }
 
 #[cfg(test)]

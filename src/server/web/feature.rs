@@ -2,13 +2,17 @@
 
 use axum::handler::Handler;
 use axum::routing::{self, MethodFilter, MethodRouter};
+use futures_util::future::BoxFuture;
 use http::Method;
 
 use super::describe::{ApiHandler, Signature, Success};
 use super::limits::Cost;
 use super::state::App;
 use crate::dedup::Policy;
-use crate::server::store::{Keys, Lua};
+use crate::server::store::{AppResult, Keys, Lua, Store};
+
+/// Looks for what must never be true of a feature's records, and describes each case that it finds.
+pub(crate) type Audit = fn(&Store) -> BoxFuture<'_, AppResult<Vec<String>>>;
 
 /// One thing that a user does. `app::features` lists them all.
 pub(crate) struct Feature {
@@ -16,12 +20,14 @@ pub(crate) struct Feature {
     pub keys: &'static Keys,
     /// Lua that removes the traces of `args.user`, beyond the keys that are deleted with an account.
     pub on_account_deletion: Option<&'static Lua>,
+    /// What `solveonce check` asks of it, beyond that its indexes follow from its records.
+    pub audit: Option<Audit>,
 }
 
 impl Feature {
     /// A feature that stores nothing of its own.
     pub const fn new(routes: fn() -> Routes) -> Self {
-        Self { routes, keys: &Keys(&[]), on_account_deletion: None }
+        Self { routes, keys: &Keys(&[]), on_account_deletion: None, audit: None }
     }
 
     pub const fn storing(self, keys: &'static Keys) -> Self {
@@ -30,6 +36,10 @@ impl Feature {
 
     pub const fn on_account_deletion(self, step: &'static Lua) -> Self {
         Self { on_account_deletion: Some(step), ..self }
+    }
+
+    pub const fn audited_by(self, audit: Audit) -> Self {
+        Self { audit: Some(audit), ..self }
     }
 }
 

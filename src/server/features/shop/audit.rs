@@ -4,21 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 
 use redis::Cmd;
 
-use super::prizes::PrizeRecord;
+use super::prizes::{PrizeRecord, count_sales};
 use super::{HANDED_OVER, PRIZE_LIST, SALES};
 use crate::server::store::{AppResult, Store, Stored};
 
 /// Finds prizes of which more were sold than there were, and purchases that were settled twice.
-pub(crate) async fn audit(store: &Store) -> AppResult<Vec<String>> {
+pub(super) async fn audit(store: &Store) -> AppResult<Vec<String>> {
     let mut problems = Vec::new();
     let ids: Vec<String> = store.query(&Cmd::hkeys(PRIZE_LIST.name())).await?;
     for id in ids {
         // One transaction, so that a sale or a change of stock meanwhile cannot look like a fault.
         let mut read = redis::pipe();
         read.atomic().hget(PRIZE_LIST.name(), &id);
-        read.zcard(SALES.of(format_args!("made:{id}"))).zcard(SALES.of(format_args!("refunded:{id}")));
+        count_sales(&mut read, &id);
         let (Stored(prize), made, refunded): (Stored<PrizeRecord>, u32, u32) = store.batch(&read).await?;
-        if prize.total.is_some_and(|total| made > total + refunded) {
+        if prize.left(made, refunded).is_some_and(i64::is_negative) {
             problems.push(format!("more of the prize {:?} were sold than there were", prize.name));
         }
     }

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use http::Method;
 
-pub(crate) use self::audit::audit;
 use crate::api::shop::{HAND_OVER, HOST_PRIZE, HOST_PRIZES, HOST_PURCHASES, PRIZES, PURCHASES, REFUND};
 use crate::dedup::Policy;
 use crate::server::league::keys::LEDGER;
@@ -17,7 +16,8 @@ use crate::server::store::{Key, Lua, Shape, keys};
 use crate::server::web::limits::Cost;
 use crate::server::web::{Feature, Routes};
 
-pub(crate) static FEATURE: Feature = Feature::new(routes).storing(&KEYS);
+pub(crate) static FEATURE: Feature =
+    Feature::new(routes).storing(&KEYS).audited_by(|store| Box::pin(audit::audit(store)));
 
 keys! {
     /// When each purchase was handed over, by its sequence number.

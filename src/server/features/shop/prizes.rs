@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use axum::extract::State;
-use redis::Cmd;
+use redis::{Cmd, Pipeline};
 use serde::{Deserialize, Serialize};
 
 use super::{LUA, PRIZE_LIST, SALES, purchases};
@@ -29,10 +29,22 @@ pub(super) struct PrizeRecord {
     pub name: String,
     pub price: Points,
     /// The stock, including those that have been sold.
-    pub total: Option<u32>,
+    total: Option<u32>,
     version: u64,
     #[serde(default)]
     withdrawn: bool,
+}
+
+impl PrizeRecord {
+    /// How many are left after the sales that [`count_sales`] counts, if it has a stock.
+    pub fn left(&self, made: u32, refunded: u32) -> Option<i64> {
+        self.total.map(|total| i64::from(total) - i64::from(made) + i64::from(refunded))
+    }
+}
+
+/// Adds two replies to `read`: how many purchases of a prize were made, and how many were refunded.
+pub(super) fn count_sales(read: &mut Pipeline, id: &str) {
+    read.zcard(SALES.of(format_args!("made:{id}"))).zcard(SALES.of(format_args!("refunded:{id}")));
 }
 
 /// What the scripts that add and change a prize both take.
@@ -101,14 +113,14 @@ async fn on_offer(store: &Store) -> AppResult<Vec<Prize>> {
     let listed: Vec<_> = all.into_iter().filter(|(_, Stored(record))| !record.withdrawn).collect();
     let mut counts = redis::pipe();
     for (id, _) in &listed {
-        counts.zcard(SALES.of(format_args!("made:{id}"))).zcard(SALES.of(format_args!("refunded:{id}")));
+        count_sales(&mut counts, id);
     }
     let counts: Vec<u32> = store.batch(counts.atomic()).await?;
 
     let mut prizes = Vec::new();
     for ((id, Stored(record)), counts) in listed.into_iter().zip(counts.chunks_exact(2)) {
         let (made, refunded) = (counts[0], counts[1]);
-        let stock = record.total.map(|total| (total + refunded).saturating_sub(made));
+        let stock = record.left(made, refunded).map(|left| u32::try_from(left).unwrap_or(0));
         prizes.push(Prize {
             id: id.try_into()?,
             name: record.name,
