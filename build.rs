@@ -32,7 +32,7 @@ mod embed {
         "src/client",
         "src/export",
         "src/lib.rs",
-        "src/protocol.rs",
+        "src/protocol",
         "src/puzzle",
         "src/ui",
         "style",

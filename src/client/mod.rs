@@ -35,7 +35,7 @@ pub use call::{Call, CallError, JsonError};
 pub use clock::Clock;
 pub use listeners::Subscription;
 pub use message::{ErrorBody, Headers, Request, Response};
-pub use next::{safe_next, sign_in_url};
+pub use next::sign_in_url;
 pub use retry::RetryPolicy;
 pub use session::{Page, Phase, Session, SessionEvent, SessionInfo, SessionOptions, TabMessage};
 pub use storage::{MemoryStorage, Storage, StorageError, StorageStrategy, Storages};
@@ -46,6 +46,7 @@ pub use tracker::{
 pub use transport::{Transport, TransportError};
 
 pub use crate::protocol::Receipt;
+pub use crate::protocol::next::safe_next;
 
 #[cfg(any(doc, doctest))]
 #[doc = include_str!("../../docs/client.md")]

@@ -103,6 +103,7 @@ fn the_libraries_and_the_pages_know_nothing_of_what_is_above_them() {
         ("src/api", &["crate::dedup", "crate::server", "crate::ui"]),
         ("src/ui", &["crate::dedup", "crate::server"]),
         ("src/server/features", &["crate::client", "crate::ui"]),
+        ("src/server/web", &["crate::client", "crate::ui"]),
         ("src/server/league", &["crate::client", "crate::ui"]),
         ("src/server/store", &["crate::client", "crate::ui"]),
     ] {

@@ -5,8 +5,7 @@ use http::HeaderMap;
 
 use super::cookies::{Cookie, Cookies};
 use crate::api::{HOME, UserId, host};
-// The server and the browser must agree on which addresses are safe, so both use the client's rule.
-use crate::client::safe_next;
+use crate::protocol::next::safe_next;
 
 /// What the browser knows about whom the address in `?next=` was meant for.
 pub(crate) struct Onward {

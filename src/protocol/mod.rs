@@ -1,6 +1,9 @@
 //! What the dedup layer and the client agree on: the key, the header names, what the layer did with a
 //! request, and what it has stored.
 
+#[cfg(feature = "client")]
+pub(crate) mod next;
+
 use std::fmt;
 use std::str::FromStr;
 
