@@ -24,41 +24,70 @@ const LAST_NAME: [&str; 5] = ["last", "last name", "lastname", "surname", "famil
 const QUALIFIERS: [&str; 4] = ["legal ", "preferred ", "pupil ", "student "];
 /// How far down a row of headings may stand, under a title.
 const HEADINGS_WITHIN: usize = 4;
+/// What stands between cells: commas or semicolons in a CSV file, and tabs from a spreadsheet. The later ones are
+/// rarer inside a cell, and so the better evidence.
+const SEPARATORS: [u8; 3] = *b",;\t";
 
 type Row = Vec<String>;
 
 pub(super) fn names_in(text: &str) -> Vec<String> {
-    let rows = rows_in(text.trim_start_matches('\u{feff}'));
+    let text = text.trim_start_matches('\u{feff}');
+    let separator = separator_in(text);
+    let rows = rows_in(text, separator);
     let headings =
         rows.iter().take(HEADINGS_WITHIN).enumerate().find_map(|(at, row)| Some((at, name_columns(row)?)));
     let names: Vec<String> = match (headings, &rows[..]) {
         (Some((at, columns)), _) => {
-            let name = |row: &Row| join(columns.iter().filter_map(|&column| row.get(column)));
+            let name =
+                |row: &Row| join(columns.iter().filter_map(|&column| row.get(column)).map(String::as_str));
             rows[at + 1..].iter().map(name).collect()
         }
         // One line with many cells is a list in a sentence: "Ada, Bo, Cy".
-        (None, [line]) if line.len() > 2 && !text.contains('\t') => {
-            line.iter().map(|cell| join([cell])).collect()
+        (None, [line]) if line.len() > 2 && separator != b'\t' => {
+            line.iter().flat_map(|cell| cell.split(';')).map(|name| join([name.trim()])).collect()
         }
-        (None, _) => {
-            rows.iter().map(|row| join(row.iter().filter(|cell| could_be_a_name(cell)).take(2))).collect()
-        }
+        (None, _) => rows
+            .iter()
+            .map(|row| join(row.iter().map(String::as_str).filter(|cell| could_be_a_name(cell)).take(2)))
+            .collect(),
     };
     names.into_iter().filter(|name| name.chars().any(char::is_alphanumeric)).collect()
 }
 
-/// The rows that are not blank. A spreadsheet puts tabs between cells, and a CSV file semicolons or commas.
-fn rows_in(text: &str) -> Vec<Row> {
-    let separator =
-        [b'\t', b';'].into_iter().find(|separator| text.as_bytes().contains(separator)).unwrap_or(b',');
+/// The separator that the most lines have. One that nowhere stands between two cells is only a stray.
+fn separator_in(text: &str) -> u8 {
+    let evidence = |&separator: &u8| {
+        let rows = rows_in(text, separator);
+        let widest = rows.iter().map(|row| filled_cells(row).count()).max().unwrap_or(0);
+        let lines_with_it = if widest > 1 { rows.iter().filter(|row| row.len() > 1).count() } else { 0 };
+        // A single line has no other lines to go by, so a separator that it repeats comes first.
+        let is_repeated = rows.len() == 1 && widest > 2;
+        (lines_with_it, is_repeated)
+    };
+    // Of several equal ones, this takes the last.
+    SEPARATORS.into_iter().filter(|separator| evidence(separator).0 > 0).max_by_key(evidence).unwrap_or(b',')
+}
+
+/// The rows that are not blank.
+fn rows_in(text: &str, separator: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
+    reader.has_headers(false).flexible(true).delimiter(separator);
     // Each line is read by itself, so that a stray quotation mark cannot swallow those below it.
     let lines = text
         .split(['\n', '\r'])
         .filter_map(|line| reader.from_reader(line.as_bytes()).into_records().next()?.ok());
-    let rows = lines.map(|record| record.iter().map(str::to_owned).collect::<Row>());
-    rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect()
+    let without_strays = |cell: &str| cell.trim_matches(is_gap).to_owned();
+    let rows = lines.map(|record| record.iter().map(without_strays).collect::<Row>());
+    rows.filter(|row| filled_cells(row).next().is_some()).collect()
+}
+
+fn filled_cells(row: &Row) -> impl Iterator<Item = &String> {
+    row.iter().filter(|cell| !cell.is_empty())
+}
+
+/// No name has a semicolon, so a stray one counts as white space.
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || character == ';'
 }
 
 /// If `row` is one of headings, the columns that make up a name, in the order in which it is said.
@@ -87,9 +116,9 @@ fn could_be_a_name(cell: &str) -> bool {
         && !cell.contains('@')
 }
 
-fn join<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
-    let words = cells.into_iter().flat_map(|cell| without_numbering(cell).split_whitespace());
-    words.collect::<Vec<_>>().join(" ")
+fn join<'a>(cells: impl IntoIterator<Item = &'a str>) -> String {
+    let words = cells.into_iter().flat_map(|cell| without_numbering(cell).split(is_gap));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Takes off what a document puts before an item of a list: "12.", "3)", "4 -" or a bullet.
@@ -122,6 +151,26 @@ mod tests {
             "first_name,last_name,email\nAda,Lovelace,ada@example.org\nZoë,O'Brien,",
         ] {
             assert_eq!(names_in(text), ["Ada Lovelace", "Zoë O'Brien"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_stray_tab_or_semicolon_is_not_taken_for_the_separator() {
+        for text in [
+            "First name,Last name\nAda,Lovelace\t\nZoë,O'Brien",
+            "First name,Last name;\nAda,Lovelace;\nZoë,O'Brien;",
+            "Name,Notes\nAda Lovelace,front row; glasses\nZoë O'Brien,",
+            "Ada,\tLovelace\nZoë,O'Brien",
+            "Ada,Lovelace\t\nZoë,O'Brien\t",
+            "Ada,Lovelace,\"a;b\"\nZoë,O'Brien,\"c;d\"",
+            "Ada;Lovelace\t\nZoë;O'Brien",
+            "Ada Lovelace;\nZoë O'Brien;",
+            "Ada\tLovelace\t1 High St, Leeds, UK\nZoë\tO'Brien\t2 Low St, York, UK",
+        ] {
+            assert_eq!(names_in(text), ["Ada Lovelace", "Zoë O'Brien"], "{text:?}");
+        }
+        for text in ["Ada, Bo, Cy, Dee\t", "Ada,\tBo, Cy, Dee", "Ada, Bo; Cy, Dee;", "Ada; Bo; Cy; Dee"] {
+            assert_eq!(names_in(text), ["Ada", "Bo", "Cy", "Dee"], "{text:?}");
         }
     }
 
