@@ -1,7 +1,7 @@
 // An outcome says what happened, and stays until the player has seen it.
 
 import type { Page } from "@playwright/test";
-import { closeTab, expect, reload, submit, test, visit } from "../support";
+import { closeTab, expect, type Player, reload, submit, test, visit } from "../support";
 import { openPuzzle } from "../support/board";
 import { holdBack, prepareGift, statusIn } from "../support/mishaps";
 import { fillGrid, solve, wrongAnswer } from "../support/solve";
@@ -87,7 +87,9 @@ test("a wrong answer is not reported as a success", async ({ page, context, play
   await expect(page.getByTestId("tray-row").locator("[data-wrong]")).toHaveText(/^Not right: .*(row|column) \d/);
 });
 
-test("an answer from a closed tab leads to its reward", async ({ page, context, player }) => {
+/** Leaves a right answer behind in a closed tab, and returns the next tab, whose tray reports on it. */
+async function solveInClosedTab(player: Player): Promise<Page> {
+  const [page, context] = [player.page, player.page.context()];
   const puzzle = await openPuzzle(player);
   await context.setOffline(true);
   await fillGrid(page, puzzle, solve(puzzle));
@@ -99,8 +101,22 @@ test("an answer from a closed tab leads to its reward", async ({ page, context, 
   const later = await context.newPage();
   await visit(later, "/play");
   await expect(statusIn(later, "COMPLETED")).toHaveText("Easy Binary solved: 10 points to claim");
+  return later;
+}
+
+test("an answer from a closed tab leads to its reward", async ({ player }) => {
+  const later = await solveInClosedTab(player);
   await later.getByTestId("tray").getByRole("link", { name: "Rewards" }).click();
   await later.getByTestId("reward-claim").click();
   await expect(later.getByTestId("balance")).toHaveText("10");
+  await expect(later.getByTestId("tray-row")).toHaveCount(0);
+});
+
+test("points to claim leave the tray once another device has claimed them", async ({ player, newDevice }) => {
+  const later = await solveInClosedTab(player);
+  const other = await newDevice(player);
+  await visit(other, "/rewards");
+  await expect(later.getByTestId("tray-row")).toHaveCount(1);
+  await other.getByTestId("reward-claim").click();
   await expect(later.getByTestId("tray-row")).toHaveCount(0);
 });

@@ -3,6 +3,7 @@
 //! On a wide screen it is a list in the margin. On a smaller one a list would cover the page's buttons, so it
 //! shows one row, the headline, and opens only when the player asks. `style/tray.css` decides which.
 
+mod claims;
 mod row;
 mod rows;
 
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
+use self::claims::watch_claims;
 use self::row::TrayRow;
 use self::rows::{Rows, needs_player, passes_by_itself};
 use crate::ui::components::keyed_list::KeyedList;
@@ -30,6 +32,7 @@ pub fn Tray() -> impl IntoView {
         if let Some(connection) = connection() {
             watch_attention(connection);
             untrack(|| rows.follow(connection));
+            watch_claims(rows, connection);
         }
     });
 

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use crate::api::puzzles::Verdict;
 use crate::api::rewards::Reward;
+use crate::api::{Points, RewardId};
 use crate::client::{Intent, Record, RequestState, Wait};
 use crate::protocol::IdempotencyKey;
 use crate::ui::data::connection::{Connection, connection};
@@ -137,9 +138,15 @@ fn is_solve(record: &Record) -> bool {
     verdict(record).is_some_and(|verdict| verdict.correct)
 }
 
-/// Whether the record is of a solve that the player has not seen, and whose reward they must be led to.
+/// The reward that the player must be led to, if the record is of a solve that they have not seen. A solve beyond
+/// the day's cap leaves nothing to claim.
+pub(super) fn reward_to_claim(record: &Record) -> Option<RewardId> {
+    let reward = verdict(record)?.reward?;
+    (record.is_unseen && reward.points > Points::ZERO).then_some(reward.id)
+}
+
 pub(super) fn leads_to_reward(record: &Record) -> bool {
-    record.is_unseen && is_solve(record)
+    reward_to_claim(record).is_some()
 }
 
 /// Whether the row leaves once it has been in view for a while. A refusal stays until it is dismissed.

@@ -67,6 +67,12 @@ pub async fn fetch<T: DeserializeOwned>(get: api::Get<T>) -> Result<T, ApiError>
     json::parse(&body).ok_or_else(unreadable)
 }
 
+/// Reads once for something that the player has not asked for, so it does not keep the session alive.
+pub async fn fetch_in_background<T: DeserializeOwned>(get: api::Get<T>) -> Option<T> {
+    let response = client().get_for_widget(&get.path).background(true).send().await;
+    json::parse(&body_of(response).ok()?)
+}
+
 /// Shows `children` with the value, a note while it loads, or the error with a button to try again.
 ///
 /// The children are built again only when the answer differs.
