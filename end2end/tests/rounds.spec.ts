@@ -241,6 +241,9 @@ test("the screen shows every name of a class of 35, large enough to read", async
   expect(await sliding).toBe("translate");
   await expect(screen.getByTestId("screen-row").locator("strong")).toHaveCount(32);
   await expect.poll(() => illegibleNames(screen, "screen-row")).toEqual([]);
+  // Latecomers still find the way in.
+  await expect(screen.getByTestId("screen-qr-code")).toBeInViewport({ ratio: 1 });
+  await expect(screen.getByText(/^Join at http/)).toBeInViewport({ ratio: 1 });
   await expectAccessible(screen);
 
   await host.send("POST", `/api/host/rounds/${id}/end`);

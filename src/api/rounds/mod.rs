@@ -151,8 +151,8 @@ pub fn current() -> Get<RoundList> {
     Get::with_query(ROUNDS, &[("current", "true")]).topics(&[Topic::Rounds])
 }
 
-/// Reads a round with its first `top` places and the caller's own. Until the round ends, this also shows the
-/// caller as having arrived.
+/// Reads a round with its first `top` places, and the caller's own among its neighbours. Until the round ends,
+/// this also shows the caller as having arrived.
 pub fn get(id: &RoundId, top: u32) -> Get<RoundDetail> {
     Get::with_query(&fill(ROUND, id.as_str()), &[("top", &top.to_string())]).topics(&[
         Topic::Rounds,

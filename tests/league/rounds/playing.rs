@@ -69,13 +69,9 @@ async fn points_rank_before_time_and_a_tie_shares_its_rank_and_prize() {
     assert!((17 * 60 - 30..18 * 60).contains(&standings[0]["seconds"].as_u64().unwrap()), "{standings}");
     assert_eq!(standings[3]["name"], "Dee");
 
-    // A cut never goes through a tie, and the caller's own row is always there.
-    let top = dee.read(&format!("{}?top=2", round.path)).await;
-    assert_eq!((&top["standings"], &top["ranked"]), (&dee.read(&round.path).await["standings"], &json!(4)));
-    assert_eq!(
-        lines(&dee.read(&format!("{}?top=1", round.path)).await["standings"]),
-        ["1 Ada 20", "4 Dee 10"]
-    );
+    // A cut never goes through a tie.
+    let top = ada.read(&format!("{}?top=2", round.path)).await;
+    assert_eq!((column(&top["standings"], "rank"), &top["ranked"]), (json!([1, 2, 2]), &json!(4)));
 
     assert_eq!(prizes(ada).await, [] as [Value; 0]);
     app.set_clock(END).await;
@@ -88,6 +84,28 @@ async fn points_rank_before_time_and_a_tie_shares_its_rank_and_prize() {
     assert_eq!(ada.read("/api/me").await["score"], 30);
     assert_eq!(ada.read("/api/history").await["entries"][0]["note"], "1st place in Friday Cup");
     app.run(&["check"]).await.ok();
+}
+
+#[tokio::test]
+async fn a_player_below_the_top_is_shown_among_their_ranked_neighbours() {
+    let (app, host) = league().await;
+    let round = TestRound::set(&host, plan()).await;
+    let players =
+        join_all(["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"].map(|name| app.player(name)))
+            .await;
+    for (player, minutes) in players.iter().zip(1..) {
+        round.solve_after(&app, player, 0, 2 * minutes).await;
+    }
+    let [al, bo, _, di, ed, ..] = &players[..] else { unreachable!() };
+    let seen_by =
+        async |player: &Player| lines(&player.read(&format!("{}?top=1", round.path)).await["standings"]);
+
+    assert_eq!(seen_by(al).await, ["1 Al 10"]);
+    assert_eq!(seen_by(bo).await, ["1 Al 10", "2 Bo 10", "3 Cy 10", "4 Di 10"]);
+    assert_eq!(seen_by(ed).await, ["1 Al 10", "3 Cy 10", "4 Di 10", "5 Ed 10", "6 Flo 10", "7 Gus 10"]);
+    assert_eq!(seen_by(&players[8]).await, ["1 Al 10", "7 Gus 10", "8 Hal 10", "9 Ivy 10"]);
+    host.moderate(di, json!({ "banned": true })).await.ok();
+    assert_eq!(seen_by(ed).await, ["1 Al 10", "2 Bo 10", "3 Cy 10", "4 Ed 10", "5 Flo 10", "6 Gus 10"]);
 }
 
 #[tokio::test]

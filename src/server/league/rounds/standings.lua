@@ -1,5 +1,5 @@
--- Returns `{player, rank, entry}` for the first `args.places` of a round and for the player `args.also`, and
--- how many players have a rank.
+-- Returns `{player, rank, entry}` for the first `args.places` of a round and for the rows around the player
+-- `args.also`, and how many players have a rank.
 
 local order, entries = key(ROUND_ORDER, args.round), key(ROUND_ENTRIES, args.round)
 
@@ -32,15 +32,33 @@ for index = 1, #top, 2 do
   end
 end
 
-local own_score = args.also and redis.call('ZSCORE', order, args.also)
-if own_score and not is_listed[args.also] and not is_hidden[args.also] then
-  local ahead = redis.call('ZCOUNT', order, '-inf', '(' .. own_score)
-  for _, score in ipairs(hidden_scores) do
-    if score < tonumber(own_score) then
+local function rank_of(score)
+  local ahead = redis.call('ZCOUNT', order, '-inf', '(' .. score)
+  for _, hidden_score in ipairs(hidden_scores) do
+    if hidden_score < tonumber(score) then
       ahead = ahead - 1
     end
   end
-  table.insert(rows, { args.also, ahead + 1, redis.call('HGET', entries, args.also) })
+  return ahead + 1
+end
+
+local position = args.also and redis.call('ZRANK', order, args.also)
+if position and not is_listed[args.also] and not is_hidden[args.also] then
+  -- Any of the nearest players may be hidden, so this reads far enough to pass them all.
+  local reach = args.neighbours + #hidden_scores
+  local near, own_index = {}, nil
+  for _, user in ipairs(redis.call('ZRANGE', order, math.max(position - reach, 0), position + reach)) do
+    if not is_hidden[user] and not is_listed[user] then
+      table.insert(near, user)
+      if user == args.also then
+        own_index = #near
+      end
+    end
+  end
+  for index = math.max(own_index - args.neighbours, 1), math.min(own_index + args.neighbours, #near) do
+    local user = near[index]
+    table.insert(rows, { user, rank_of(redis.call('ZSCORE', order, user)), redis.call('HGET', entries, user) })
+  end
 end
 
 return { rows, redis.call('ZCARD', order) - #hidden_scores }

@@ -131,8 +131,10 @@ fn standings(round: RoundDetail) -> Option<AnyView> {
     if round.standings.is_empty() {
         return None;
     }
-    let top = round.standings.iter().filter(|placing| placing.rank <= u64::from(PLACES_SHOWN)).count() as u64;
-    let extent = (top < round.ranked).then(|| format!("Top {top} of {}", round.ranked));
+    let mut top = round.standings;
+    let neighbours = top.split_off(top.partition_point(|placing| placing.rank <= u64::from(PLACES_SHOWN)));
+    let extent =
+        ((top.len() as u64) < round.ranked).then(|| format!("Top {} of {}", top.len(), round.ranked));
     let row = |Placing { rank, name, display_name, solved, points, seconds, you }| {
         view! {
             <tr data-testid=testid::ROUND_STANDING aria-current=you.then_some("true")>
@@ -161,7 +163,8 @@ fn standings(round: RoundDetail) -> Option<AnyView> {
                             <th class="number">"Time"</th>
                         </tr>
                     </thead>
-                    <tbody>{round.standings.into_iter().map(row).collect_view()}</tbody>
+                    <tbody>{top.into_iter().map(row).collect_view()}</tbody>
+                    <tbody class="neighbours">{neighbours.into_iter().map(row).collect_view()}</tbody>
                 </table>
             </div>
         </section>

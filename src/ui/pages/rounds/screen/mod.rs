@@ -100,13 +100,24 @@ fn Lobby(players: Memo<Vec<ScreenRow>>, invitation: Memo<Option<RoundInvitation>
 
 #[component]
 fn Race(players: Memo<Vec<ScreenRow>>, invitation: Memo<Option<RoundInvitation>>) -> impl IntoView {
-    let for_latecomers = |RoundInvitation { address, join_code, .. }| {
+    let to_scan = |RoundInvitation { qr_code, .. }| {
+        view! {
+            <div class="screen-invitation">
+                <QrImage code=qr_code testid=testid::SCREEN_QR_CODE />
+                <p>"Scan to join"</p>
+            </div>
+        }
+    };
+    let to_type = |RoundInvitation { address, join_code, .. }| {
         let code = if join_code.is_empty() { String::new() } else { format!(", with the code {join_code}") };
         view! { <p class="screen-note">{format!("Join at {address}{code}")}</p> }
     };
     view! {
-        <Rows rows=players columns=3 lines=13 />
-        {move || invitation.get().map(for_latecomers)}
+        <div class="screen-race">
+            <Rows rows=players columns=3 lines=13 />
+            {move || invitation.get().map(to_scan)}
+        </div>
+        {move || invitation.get().map(to_type)}
     }
 }
 
