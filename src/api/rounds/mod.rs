@@ -60,18 +60,9 @@ pub struct RoundSummary {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundDetail {
-    /// Its id.
-    pub id: RoundId,
-    /// What the host has called it.
-    pub title: String,
-    /// Where it stands in time.
-    pub state: RoundState,
-    /// Its start, in RFC 3339 with the league's offset.
-    pub starts_at: String,
-    /// Its end, likewise.
-    pub ends_at: String,
-    /// Its state for a player to read.
-    pub when: String,
+    /// The round, whose fields stand among these in the JSON.
+    #[serde(flatten)]
+    pub summary: RoundSummary,
     /// The milliseconds until it starts or, once it is open, until it ends.
     pub left_ms: Option<u64>,
     /// Whether its puzzles give hints.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::listing::summary;
 use super::report::work_report;
-use crate::api::rounds::{Placing, RoundDetail, RoundPuzzle, RoundState, RoundSummary, WorkStage};
+use crate::api::rounds::{Placing, RoundDetail, RoundPuzzle, RoundState, WorkStage};
 use crate::api::{ErrorCode, RoundId};
 use crate::server::features::puzzles;
 use crate::server::league::players;
@@ -46,15 +46,8 @@ pub(super) async fn show(
     let puzzles = own_puzzles(store, &caller, &round, entry.as_ref()).await?;
     let (rows, ranked) = standings::read(store, &id, top.unwrap_or(ALL_PLACES), Some(caller.id())).await?;
 
-    let RoundSummary { id, title, state, starts_at, ends_at, when } =
-        summary(&id, &round.record, round.now, &caller.league.calendar);
     let detail = RoundDetail {
-        id,
-        title,
-        state,
-        starts_at,
-        ends_at,
-        when,
+        summary: summary(&id, &round.record, round.now, &caller.league.calendar),
         left_ms: round.left_ms(),
         hints: round.record.hints,
         prizes: round.record.prizes.clone(),

@@ -33,7 +33,7 @@ fn page(id: RoundId) -> AnyView {
 
 #[component]
 fn Content(round: Memo<RoundDetail>) -> impl IntoView {
-    let state = Memo::new(move |_| round.read().state);
+    let state = Memo::new(move |_| round.read().summary.state);
     // Every answer has a new `left_ms`. These keep the links as they are, and so the focus too.
     let puzzles = Memo::new(move |_| round.read().puzzles.clone());
     let headline = move || match state.get() {
@@ -49,11 +49,11 @@ fn Content(round: Memo<RoundDetail>) -> impl IntoView {
         puzzles.get().into_iter().map(|puzzle| puzzle_card(puzzle, is_locked)).collect_view()
     };
     view! {
-        <Title text=move || round.read().title.clone() />
+        <Title text=move || round.read().summary.title.clone() />
         <div class="page round">
             <div class="page-head">
-                <h1><bdi>{move || round.read().title.clone()}</bdi></h1>
-                <p class="muted small" role="status" data-testid=testid::ROUND_WHEN>{move || round.read().when.clone()}</p>
+                <h1><bdi>{move || round.read().summary.title.clone()}</bdi></h1>
+                <p class="muted small" role="status" data-testid=testid::ROUND_WHEN>{move || round.read().summary.when.clone()}</p>
             </div>
             <div class="card round-headline">{headline}</div>
             {move || caution(&round.read()).map(|words| view! { <p class="notice warn">{words}</p> })}
@@ -86,7 +86,7 @@ fn result(round: &RoundDetail) -> AnyView {
 fn caution(round: &RoundDetail) -> Option<&'static str> {
     if round.struck {
         Some("The host has taken you out of this round’s standings. Its puzzles still pay their points.")
-    } else if !round.on_boards && round.state != RoundState::Closed {
+    } else if !round.on_boards && round.summary.state != RoundState::Closed {
         Some("You are not on the league’s boards, so you will have no rank in this round.")
     } else {
         None
@@ -94,7 +94,7 @@ fn caution(round: &RoundDetail) -> Option<&'static str> {
 }
 
 fn rules(round: &RoundDetail) -> String {
-    if round.state == RoundState::Closed {
+    if round.summary.state == RoundState::Closed {
         return "These puzzles still pay their points, but the standings are final.".to_owned();
     }
     let hints = if round.hints { "Hints cost points." } else { "There are no hints." };
