@@ -1,18 +1,22 @@
 // The puzzle page on small screens, and on paper.
 
 import type { Page } from "@playwright/test";
-import { expect, test } from "../support";
-import { cell, KINDS, openPuzzle } from "../support/board";
+import { expect, ownServerTest, type Player, test, visit } from "../support";
+import { cell, KINDS, openPuzzle, shownPuzzle } from "../support/board";
+import { solve } from "../support/solve";
 
 const SCREENS = [[360, 560], [375, 553], [390, 664], [360, 720], [568, 320], [750, 342], [768, 1024], [1024, 640]];
 
 /** As long as any step of a hint may be. */
 const LONGEST_STEP =
   "Hidden triple: in the bottom right box, 4, 6 and 8 fit only in the highlighted cells, so those hold nothing else at all there.";
+/** As long as any picture's title is. */
+const LONGEST_TITLE = "Fire extinguisher";
 
 /** The cells, clues, controls and words that are off the screen, too small to press or under something else. */
 function outOfReach(page: Page): Promise<string[]> {
-  return page.locator(".puzzle :is(.cell, .clue, .button, .board-message p):visible").evaluateAll((elements) =>
+  const parts = "main :is(.cell, .clue, .button, .board-message p, .reward h2, .reward p):visible";
+  return page.locator(parts).evaluateAll((elements) =>
     elements
       .filter((element) => {
         const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
@@ -23,6 +27,39 @@ function outOfReach(page: Page): Promise<string[]> {
       .slice(0, 5)
       .map((element) => element.getAttribute("data-testid") ?? element.outerHTML.slice(0, 80)),
   );
+}
+
+/** Checks that all of the page is in view on every screen. `SCREENSHOTS` names a folder for a picture of each. */
+async function expectToFit(page: Page, name: string, alsoCheck?: (width: number, height: number) => Promise<void>): Promise<void> {
+  for (const [width, height] of SCREENS) {
+    const where = `${name} at ${width} × ${height}`;
+    await page.setViewportSize({ width, height });
+    await expect.poll(() => outOfReach(page), { message: where }).toEqual([]);
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${width}x${height}.png`, scale: "css" });
+    // The widest screen has the rules too, which may go on below it.
+    if (width > 1000) continue;
+    expect(await page.evaluate(() => document.documentElement.scrollHeight - innerHeight), where).toBeLessThanOrEqual(0);
+    await alsoCheck?.(width, height);
+  }
+}
+
+/** Solves the open nonogram, and checks its card before the claim and after it. */
+async function expectSolvedToFit(player: Player, name: string): Promise<void> {
+  const { page } = player;
+  const puzzle = await shownPuzzle(player);
+  await page.route(`**/api/puzzles/${puzzle.id}*`, async (route) => {
+    const response = await route.fetch();
+    const json = (await response.json()) as { solved: { picture: string } | null };
+    if (json.solved) json.solved.picture = LONGEST_TITLE;
+    await route.fulfill({ response, json });
+  });
+  await player.send("POST", `/api/puzzles/${puzzle.id}/submissions`, { answer: solve(puzzle) });
+  await expect(page.getByTestId("puzzle-picture")).toHaveText(LONGEST_TITLE);
+  await expectToFit(page, `${name}-solved`);
+  await page.getByTestId("reward-claim").tap();
+  await expect(page.getByTestId("reward-claimed")).toBeVisible();
+  await expectToFit(page, `${name}-claimed`);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 }
 
 /** Misspells what Safari 15 does not know, so that Chromium ignores it too and takes the fallbacks. */
@@ -51,17 +88,45 @@ for (const [kind, asInSafari15] of CASES) {
     await hint.click();
     await expect(message).toHaveText(LONGEST_STEP);
 
-    for (const [width, height] of SCREENS) {
-      await page.setViewportSize({ width, height });
-      await expect.poll(() => outOfReach(page), { message: `${width} × ${height}` }).toEqual([]);
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${kind}${asInSafari15}-${width}x${height}.png`, scale: "css" });
-      if (width > 1000) continue;
-      expect(await page.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBeLessThanOrEqual(0);
+    await expectToFit(page, kind + asInSafari15, async (width, height) => {
       const lines = await message.locator("p").evaluate((p) => p.clientHeight / parseFloat(getComputedStyle(p).lineHeight));
       if (height > width) expect(Math.round(lines), `lines at ${width}`).toBeLessThanOrEqual(3);
-    }
+    });
   });
 }
+
+test("a daily fits every screen, from its cover to its claim", { tag: "@only-phone" }, async ({ page, player }) => {
+  await visit(page, "/play");
+  await page.getByTestId("play-daily-nonogram").tap();
+  await expect(page.getByTestId("daily-start")).toBeVisible();
+  await expectToFit(page, "daily-cover");
+  await page.getByTestId("daily-start").tap();
+  await expect(page.getByRole("grid")).toBeVisible();
+  await expectToFit(page, "daily");
+  await expectSolvedToFit(player, "daily");
+});
+
+ownServerTest("a round's puzzle fits every screen, also when it is solved too late", { tag: "@only-phone" }, async ({ page, player, server }) => {
+  await server.run("make-host", player.name);
+  const plan = { title: "Year 7 against Year 8: the spring contest", puzzles: [{ kind: "nonogram", difficulty: "expert" }], minutes: 20, hints: true };
+  const { id } = await player.send<{ id: string }>("POST", "/api/host/rounds", plan);
+  await visit(page, `/rounds/${id}`);
+  await page.getByTestId("round-puzzle").tap();
+  await expect(page.getByRole("grid")).toBeVisible();
+  await expectToFit(page, "round", async (width) => {
+    // The title may be cut short, but not the time at which the round ends.
+    const cutOff = await page.getByTestId("puzzle-round").evaluate((link) => {
+      const time = document.createRange();
+      time.setStart(link.firstChild!, 0);
+      time.setEnd(link.firstChild!, "Ends at 14:20".length);
+      return time.getBoundingClientRect().right - link.parentElement!.getBoundingClientRect().right;
+    });
+    expect(cutOff, `at ${width}`).toBeLessThanOrEqual(0);
+  });
+  await player.send("POST", `/api/host/rounds/${id}/end`);
+  await expectSolvedToFit(player, "round");
+  await expect(page.getByTestId("round-late")).toBeVisible();
+});
 
 test("without the bars, the rules and the way out are a tap away", { tag: "@only-phone" }, async ({ page, player }) => {
   await page.setViewportSize({ width: 360, height: 560 });

@@ -11,7 +11,7 @@ use crate::ui::{format, testid};
 pub(super) fn cover(daily: IssuedPuzzle, is_started: RwSignal<bool>) -> AnyView {
     let IssuedPuzzle { id, kind, difficulty, points, .. } = daily;
     view! {
-        <div class="card empty">
+        <div class="card empty cover">
             <Emblem kind />
             <h1>{format!("Daily {}", kind.title())}</h1>
             <p>{format!("{} · {}", difficulty.title(), format::points(points))}</p>

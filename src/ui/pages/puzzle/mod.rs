@@ -78,6 +78,7 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     let about = first.date.map(
         |date| view! { <span class="puzzle-date">{format::date(&date)}" · "</span>{difficulty.title()}" · "},
     );
+    let head_class = if first.round.is_some() { "puzzle-head in-round" } else { "puzzle-head" };
     let way_out = first.round.map_or(HOME.to_owned(), |round| round::round_url(&round.id));
     let points = Memo::new(move |_| solved.get().map_or(issued.read().points, |solved| solved.reward.points));
     let worth = move || format::points(points.get());
@@ -97,7 +98,7 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
     view! {
         <Title text=name.clone() />
         <div class="puzzle">
-            <header class="puzzle-head">
+            <header class=head_class>
                 <div>
                     <h1>{name}</h1>
                     <p class="muted small">{about} <span data-testid=testid::PUZZLE_POINTS>{worth}</span> {round::round_line(issued)}</p>
@@ -112,6 +113,7 @@ fn Table(issued: Memo<IssuedPuzzle>) -> impl IntoView {
                 <Grid game />
             </div>
             <div class="puzzle-words">
+                {move || round::late_notice(issued)}
                 <Message game />
                 <div class="puzzle-status">
                     <RequestStatus write=writes.submit />

@@ -6,7 +6,7 @@ use leptos::wasm_bindgen::JsCast;
 use leptos::web_sys::HtmlElement;
 
 use super::actions::Writes;
-use super::round::{late_notice, return_link};
+use super::round::return_link;
 use crate::api::Points;
 use crate::api::dailies::times_url;
 use crate::api::puzzles::IssuedPuzzle;
@@ -107,7 +107,6 @@ pub(super) fn RewardCard(
     view! {
         <div class="card reward" node_ref=card>
             <h2>"Solved!" <span data-testid=testid::PUZZLE_PICTURE>{picture}</span></h2>
-            {move || late_notice(issued)}
             {step}
         </div>
     }

@@ -21,13 +21,13 @@ pub(super) fn round_line(issued: Memo<IssuedPuzzle>) -> Option<AnyView> {
     Some(line.into_any())
 }
 
-/// Tells a player whose right answer arrived after the end what that means.
+/// Tells a player whose right answer arrived after the end what that means, in place of the board's message.
 pub(super) fn late_notice(issued: Memo<IssuedPuzzle>) -> Option<AnyView> {
     issued.read().round.as_ref().filter(|round| round.late)?;
     let notice = view! {
-        <p class="small" role="status" data-testid=testid::ROUND_LATE>
-            "Your answer arrived after the round had ended, so it has no rank. The points are still yours."
-        </p>
+        <div class="board-message late" role="status" data-testid=testid::ROUND_LATE>
+            <p data-tone="hint">"Your answer arrived after the round had ended, so it has no rank. The points are still yours."</p>
+        </div>
     };
     Some(notice.into_any())
 }
