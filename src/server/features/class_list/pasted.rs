@@ -46,26 +46,31 @@ pub(super) fn names_in(text: &str) -> Vec<String> {
         (None, [line]) if line.len() > 2 && separator != b'\t' => {
             line.iter().flat_map(|cell| cell.split(';')).map(|name| join([name.trim()])).collect()
         }
-        (None, _) => rows
-            .iter()
-            .map(|row| join(row.iter().map(String::as_str).filter(|cell| could_be_a_name(cell)).take(2)))
-            .collect(),
+        (None, _) => {
+            let name = |row: &Row| {
+                let cells = row.iter().map(String::as_str);
+                join(cells.filter(|cell| could_be_a_name(cell)).take(2))
+            };
+            rows.iter().map(name).collect()
+        }
     };
     names.into_iter().filter(|name| name.chars().any(char::is_alphanumeric)).collect()
 }
 
 /// The separator that the most lines have. One that nowhere stands between two cells is only a stray.
 fn separator_in(text: &str) -> u8 {
-    let evidence = |&separator: &u8| {
+    let evidence = |separator: u8| {
         let rows = rows_in(text, separator);
         let widest = rows.iter().map(|row| filled_cells(row).count()).max().unwrap_or(0);
-        let lines_with_it = if widest > 1 { rows.iter().filter(|row| row.len() > 1).count() } else { 0 };
+        let lines_with_it = rows.iter().filter(|row| row.len() > 1).count();
         // A single line has no other lines to go by, so a separator that it repeats comes first.
         let is_repeated = rows.len() == 1 && widest > 2;
-        (lines_with_it, is_repeated)
+        (widest > 1).then_some((lines_with_it, is_repeated))
     };
+    let present = SEPARATORS.into_iter().filter(|separator| text.as_bytes().contains(separator));
+    let candidates = present.filter_map(|separator| Some((separator, evidence(separator)?)));
     // Of several equal ones, this takes the last.
-    SEPARATORS.into_iter().filter(|separator| evidence(separator).0 > 0).max_by_key(evidence).unwrap_or(b',')
+    candidates.max_by_key(|&(_, evidence)| evidence).map_or(b',', |(separator, _)| separator)
 }
 
 /// The rows that are not blank.
