@@ -57,7 +57,7 @@ async fn deal(app: &TestApp, player: &Player, made: &Generated) -> String {
 
 #[tokio::test]
 async fn a_hint_costs_what_was_shown_and_nothing_is_paid_for_twice() {
-    let app = TestApp::with().env("LIMIT_FACTOR", "10000").start().await;
+    let app = TestApp::with().env("LIMIT_FACTOR", "4000").start().await;
     let ada = app.player("Ada").await;
     let seeds = std::env::var("PROPTEST_CASES").map_or(2, |cases| cases.parse().unwrap());
 

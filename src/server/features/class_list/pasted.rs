@@ -62,7 +62,8 @@ fn separator_in(text: &str) -> u8 {
     let evidence = |separator: u8| {
         let rows = rows_in(text, separator);
         let widest = rows.iter().map(|row| filled_cells(row).count()).max().unwrap_or(0);
-        let lines_with_it = rows.iter().filter(|row| row.len() > 1).count();
+        let cuts_a_quotation = |row: &Row| row.iter().any(|cell| cell.matches('"').count() % 2 == 1);
+        let lines_with_it = rows.iter().filter(|row| row.len() > 1 && !cuts_a_quotation(row)).count();
         // A single line has no other lines to go by, so a separator that it repeats comes first.
         let is_repeated = rows.len() == 1 && widest > 2;
         (widest > 1).then_some((lines_with_it, is_repeated))
