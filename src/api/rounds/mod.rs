@@ -61,7 +61,9 @@ pub struct RoundSummary {
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct RoundDetail {
     /// The round, whose fields stand among these in the JSON.
-    #[serde(flatten)]
+    // The browser's JSON reader has its own way to flatten, which takes far less code than serde's.
+    #[cfg_attr(not(target_arch = "wasm32"), serde(flatten))]
+    #[cfg_attr(target_arch = "wasm32", serde(rename = ".."))]
     pub summary: RoundSummary,
     /// The milliseconds until it starts or, once it is open, until it ends.
     pub left_ms: Option<u64>,

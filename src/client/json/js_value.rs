@@ -5,6 +5,9 @@
 //!
 //! It reads what `serde_json` writes, but refuses two things: an integer beyond 2^53, which JavaScript has
 //! rounded by then, and a struct with a `#[serde(alias)]` field.
+//!
+//! A field that is renamed to `..` is read from the object that holds it. `#[serde(flatten)]` does the same, but
+//! adds over 3 KB as sent.
 
 use std::fmt::Display;
 
@@ -194,6 +197,9 @@ struct Fields {
 impl Fields {
     fn next(&mut self) -> Parsed {
         let name = self.names.split_off_first().copied().unwrap_or_default();
+        if name == ".." {
+            return Parsed(self.object.clone().into());
+        }
         Parsed(Reflect::get(&self.object, &name.into()).unwrap_or_default())
     }
 }
