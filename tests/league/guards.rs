@@ -129,6 +129,29 @@ async fn every_response_is_guarded_and_a_page_runs_only_its_own_scripts() {
 }
 
 #[tokio::test]
+async fn only_safari_15_may_run_eval_which_its_wasm_needs() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let mac = "(Macintosh; Intel Mac OS X 10_15_7)";
+    let webkit = "AppleWebKit/605.1.15 (KHTML, like Gecko)";
+
+    for (browser, keyword) in [
+        (format!("{mac} {webkit} Version/15.6.1 Safari/605.1.15"), "'unsafe-eval'"),
+        (format!("(iPad; CPU OS 15_8 like Mac OS X) {webkit} CriOS/125.0 Mobile/15E148"), "'unsafe-eval'"),
+        (
+            format!("(iPad; CPU OS 16_7 like Mac OS X) {webkit} Version/16.6 Mobile/15E148"),
+            "'wasm-unsafe-eval'",
+        ),
+        (format!("{mac} {webkit} Version/18.5 Safari/605.1.15"), "'wasm-unsafe-eval'"),
+        (format!("{mac} AppleWebKit/537.36 Chrome/150.0.0.0 Safari/537.36"), "'wasm-unsafe-eval'"),
+    ] {
+        let page = ada.get("/play").header("user-agent", &format!("Mozilla/5.0 {browser}")).await;
+        let words = page.header("content-security-policy").split([' ', ';']);
+        assert_eq!(words.filter(|word| word.contains("unsafe")).collect::<Vec<_>>(), [keyword], "{browser}");
+    }
+}
+
+#[tokio::test]
 async fn what_the_api_cannot_read_is_refused_in_its_own_shape() {
     let app = TestApp::start().await;
     let ada = app.player("Ada").await;

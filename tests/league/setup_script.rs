@@ -73,3 +73,23 @@ fn a_redis_that_is_there_already_is_left_alone() {
     let (_, calls) = set_up("run", "5:8.0.2-3", &[("redis-server", "echo Redis server v=7.0.15")]);
     assert_eq!(calls, "");
 }
+
+/// Sets up for the tests where neither Firefox nor WebKit is installed, and `geckodriver` is as given.
+fn set_up_without_other_browsers(geckodriver: &str) -> (String, String) {
+    let mut programs = vec![("geckodriver", geckodriver), ("node", "echo v22.0.0"), ("npm", ""), ("npx", "")];
+    programs.extend(["firefox", "firefox-esr", "WebKitWebDriver", "micromamba"].map(|name| (name, MISSING)));
+    set_up("test", "140.0-1", &programs)
+}
+
+#[test]
+fn firefox_and_webkit_are_installed_for_the_tests() {
+    let (_, calls) = set_up_without_other_browsers("echo geckodriver 0.37.1");
+    assert!(calls.contains("--no-install-recommends firefox-esr webkit2gtk-driver xvfb"), "{calls}");
+}
+
+#[test]
+fn without_its_driver_firefox_is_skipped_and_not_installed() {
+    let (said, calls) = set_up_without_other_browsers(MISSING);
+    assert!(calls.contains("webkit2gtk-driver") && !calls.contains("firefox"), "{calls}");
+    assert!(said.contains("the test in Firefox will be skipped"), "{said}");
+}
