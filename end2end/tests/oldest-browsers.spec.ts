@@ -27,7 +27,6 @@ const OPTIONAL_APIS = [
   // The scripts look whether these are there.
   "detached",
   "dispose",
-  "requestIdleCallback",
   // Only a touch event is asked for this, and a browser without it sends none.
   "touches",
   // A dependency of Leptos exports code for streams, which the app never runs.

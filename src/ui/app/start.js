@@ -21,9 +21,14 @@ addEventListener("unhandledrejection", ({ reason }) => {
 });
 
 // Waiting for the first paint lets the stylesheet have a slow line to itself.
-const painted = new Promise((resolve) =>
-  window.requestIdleCallback ? requestIdleCallback(resolve, { timeout: 500 }) : resolve(),
-);
+const painted = new Promise((resolve) => {
+  const observer = new PerformanceObserver((paints) => {
+    if (paints.getEntriesByName("first-contentful-paint").length > 0) resolve();
+  });
+  observer.observe({ type: "paint", buffered: true });
+  // A tab in the background is not painted.
+  setTimeout(resolve, 500);
+});
 
 async function start() {
   const [app, wasm] = await Promise.all([import(gluePath), painted.then(() => fetch(wasmPath))]);
