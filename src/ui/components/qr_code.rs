@@ -15,7 +15,7 @@ pub fn QrImage(#[prop(into)] code: Signal<QrCode>, testid: &'static str) -> impl
         format!("-{QUIET_ZONE} -{QUIET_ZONE} {side} {side}")
     };
     view! {
-        <svg class="qr-code" viewBox=view_box role="img" aria-label="The invitation link as a QR code" data-testid=testid>
+        <svg class="qr-code" viewBox=view_box role="img" aria-label="The link as a QR code" data-testid=testid>
             <path d=move || code.read().path.clone() />
         </svg>
     }
