@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig, devices } from "@playwright/test";
 import { launchOptions } from "./support/chromium";
 import { binary, freePort, newDataDir, root, serverEnv } from "./support/server";
@@ -15,6 +16,8 @@ export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
+  // One more than there are cores, since a test spends much of its time waiting.
+  workers: Math.min(availableParallelism() + 1, 8),
   retries: 0,
   timeout: 60_000,
   expect: { timeout: 10_000 },

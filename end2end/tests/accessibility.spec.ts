@@ -12,14 +12,17 @@ import { signedInPages, VISITOR_PAGES } from "../support/routes";
 const LISTS = ["/rewards", "/history", "/leaderboard", "/friends", "/flow", "/profile", "/dailies", "/shop", "/rounds", "/host"];
 
 async function expectGoodPage(page: Page, path: string): Promise<void> {
-  const reads = requestsTo(page.context(), /\/api\/(?!events)/);
+  // A first visit can change what a page shows, as by entering a round, and the page would then read again.
+  await page.request.get(path);
+  // A projector's screen asks for its standings on a timer.
+  const reads = requestsTo(page.context(), /\/api\/(?!events|rounds\/\w+\/screen)/);
   await visit(page, path);
   expect.soft(reads.map((read) => read.url()), `reads on ${path}`).toEqual([]);
   expect.soft(await layoutShifts(page), `layout shifts on ${path}`).toBe(0);
   await expectAccessible(page);
 }
 
-test.describe.configure({ timeout: 240_000 });
+test.describe.configure({ timeout: 420_000 });
 
 test("the pages before signing in", { tag: "@phone" }, async ({ page }) => {
   for (const path of Object.values(VISITOR_PAGES)) await expectGoodPage(page, path);
