@@ -64,12 +64,15 @@ impl IndexedRecord {
         if first.is_empty() {
             return Ok(Vec::new());
         }
-        // A write between the reading of a record and of its index looks like a difference, but only once.
+        // A write between the reading of a record and of its index looks like a difference, but not twice with
+        // the same value.
         let second = self.differences(store).await?;
-        Ok(first.intersection(&second).cloned().collect())
+        let lasting = first.intersection(&second);
+        Ok(lasting.map(|(fault, entry)| format!("{} {fault} {:?}", entry.key, entry.member)).collect())
     }
 
-    async fn differences(&self, store: &Store) -> anyhow::Result<BTreeSet<String>> {
+    /// The entries that are wrong, each with the words for how.
+    async fn differences(&self, store: &Store) -> anyhow::Result<BTreeSet<(&'static str, IndexEntry)>> {
         let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
 
         let mut derivation = Derivation::start(store, self).await?;
@@ -86,9 +89,8 @@ impl IndexedRecord {
             }
         }
 
-        let describe = |entry: &IndexEntry, fault: &str| format!("{} {fault} {:?}", entry.key, entry.member);
-        let missing = expected.difference(&found).map(|entry| describe(entry, "lacks"));
-        let surplus = found.difference(&expected).map(|entry| describe(entry, "should not have"));
+        let missing = expected.difference(&found).map(|entry| ("lacks", entry.clone()));
+        let surplus = found.difference(&expected).map(|entry| ("should not have", entry.clone()));
         Ok(missing.chain(surplus).collect())
     }
 }

@@ -39,7 +39,8 @@ pub(crate) fn read(
 ) -> impl Stream<Item = AppResult<Vec<LedgerEntry>>> + use<> {
     let (store, last) = (store.clone(), *sequences.end());
     let read_from = move |first: u64| {
-        let range = Cmd::xrange_count(LEDGER.name(), stream_id(first), "+", BATCH.min(last - first + 1));
+        let (start, end) = (stream_id(first), stream_id(first + BATCH - 1));
+        let range = Cmd::xrange_count(LEDGER.name(), start, end, BATCH.min(last - first + 1));
         let store = store.clone();
         let reading = tokio::spawn(async move { store.query(&range).await });
         async { Ok(reading.await??) }
