@@ -14,6 +14,7 @@ import {
   test,
   visit,
 } from "../support";
+import { blockEvents } from "../support/live";
 import { fillGrid, type Puzzle, solve } from "../support/solve";
 
 async function registerAndSolve(page: Page, origin: string, name: string): Promise<void> {
@@ -63,6 +64,8 @@ for (const [where, host, isSecure] of [
   test(`a new player is paid once ${where}`, { tag: "@phone" }, async ({ page, baseURL, consoleCheck }) => {
     consoleCheck.allowNetworkErrors();
     const origin = `http://${host}:${new URL(baseURL!).port}`;
+    // The event stream would tell the page of its new balance.
+    await blockEvents(page);
     await registerAndSolve(page, origin, newName());
     expect(await page.evaluate(() => isSecureContext)).toBe(isSecure);
 
