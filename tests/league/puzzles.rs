@@ -104,11 +104,19 @@ async fn each_hint_lowers_the_reward_once_however_often_it_is_sent() {
     let solution = ada.solution(&puzzle).await;
     let hint = |grid: &str| ada.post(&path(&puzzle, "/hints"), json!({ "grid": grid })).new_key();
 
-    for reply in all((0..4).map(|_| hint(text(&puzzle["givens"])))).await {
+    let mut grid = text(&puzzle["givens"]).to_owned();
+    let replies = all((0..4).map(|_| hint(&grid))).await;
+    for reply in &replies {
         assert_eq!((&reply.ok()["hints"], &reply.ok()["points"]), (&json!(1), &json!(9)));
     }
-    let mistake = hint(&mistaken(&puzzle, &solution, 0)).await.ok();
-    assert_eq!(mistake["hint"]["cells"], json!([text(&puzzle["givens"]).find('.')]));
+    // Until the grid follows that hint, the next one would be the same again.
+    for cell in replies[0].ok()["hint"]["cells"].as_array().unwrap() {
+        let cell = cell.as_u64().unwrap() as usize;
+        grid.replace_range(cell..=cell, &solution[cell..=cell]);
+    }
+    let wrong = grid.find('.').unwrap();
+    grid.replace_range(wrong..=wrong, if &solution[wrong..=wrong] == "0" { "1" } else { "0" });
+    assert_eq!(hint(&grid).await.ok()["hint"]["cells"], json!([wrong]));
     assert_eq!(hint(&solution).await.ok()["hints"], 2);
 
     assert_eq!(ada.solve(&puzzle).await["points"], 8);
