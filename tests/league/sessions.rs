@@ -97,7 +97,9 @@ async fn only_a_players_own_activity_moves_the_deadline() {
     for call in [ada.get("/api/me"), refresh(&ada)] {
         app.query::<()>(&["EXPIRE", &session, "100"]).await;
         assert!(seconds_left(&call.clone().header("x-background", "true").await) <= 100);
-        assert_eq!(seconds_left(&call.await), 3600);
+        // The second run of a script reads the deadline that the first has set a moment earlier.
+        let least = if twice::is_wanted() { 3599 } else { 3600 };
+        assert!((least..=3600).contains(&seconds_left(&call.await)));
     }
 }
 

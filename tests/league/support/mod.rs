@@ -8,7 +8,7 @@ mod process;
 mod proxy;
 #[path = "../../support/redis.rs"]
 mod redis_server;
-mod twice;
+pub mod twice;
 
 use std::time::{Duration, Instant};
 
