@@ -46,6 +46,11 @@ async fn a_long_table_has_its_top_and_the_players_neighbours_and_counts_no_unran
         let ranks: Vec<u32> = (1..=50).chain(ranks_below_the_top).collect();
         assert_eq!((column(&table["rows"], "rank"), &table["total"]), (json!(ranks), &json!(71)));
     }
+
+    // Whoever looks sees both of those who share the last rank of the top.
+    finish(&ada.id, 500).await;
+    let ranks: Vec<u32> = (1..=50).chain([50]).collect();
+    assert_eq!(column(&times(&host, "all").await["rows"], "rank"), json!(ranks));
 }
 
 #[tokio::test]

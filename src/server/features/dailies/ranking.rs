@@ -1,5 +1,5 @@
-//! The rows that a daily's table shows: its top, and those around the caller's. The work is the same however
-//! many have finished.
+//! The rows that a daily's table shows: its top, and those around the caller's. The work grows with those
+//! rows, and not with how many have finished.
 
 use redis::Cmd;
 
@@ -8,6 +8,7 @@ use crate::server::league::boards::Ranker;
 use crate::server::league::players;
 use crate::server::store::{AppResult, Store};
 
+/// The last rank that everyone sees. All who share it are shown.
 const TOP: usize = 50;
 /// How many rows are shown on either side of a player's own.
 const NEIGHBOURS: usize = 2;
@@ -41,7 +42,7 @@ pub(super) async fn among(
 
     let total = times.len() as u64;
     let is_near_own = near(&times, caller);
-    let shown = rank(times).enumerate().filter(|(place, _)| *place < TOP || is_near_own(*place));
+    let shown = rank(times).enumerate().filter(|(place, row)| row.rank <= TOP as u64 || is_near_own(*place));
     Ok(Ranking { rows: shown.map(|(_, row)| row).collect(), total })
 }
 
@@ -53,7 +54,14 @@ pub(super) async fn of_everyone(store: &Store, key: &str, caller: &UserId) -> Ap
     let mut read = redis::pipe();
     read.zrange_withscores(key, 0, (TOP + hidden.len()) as isize - 1).zcard(key).zrank(key, caller.as_str());
     let (top, count, own_place): (Vec<Time>, u64, Option<usize>) = store.batch(&read).await?;
-    let mut rows: Vec<Place> = rank(top.into_iter().filter(is_shown).take(TOP)).collect();
+    let mut top: Vec<Time> = top.into_iter().filter(is_shown).collect();
+    if let Some(&(_, last_score)) = top.get(TOP - 1) {
+        let tied: Vec<Time> =
+            store.query(&Cmd::zrangebyscore_withscores(key, last_score, last_score)).await?;
+        top.retain(|(_, score)| *score < last_score);
+        top.extend(tied.into_iter().filter(is_shown));
+    }
+    let mut rows: Vec<Place> = rank(top).collect();
 
     if let Some(own_place) = own_place.filter(|place| place + NEIGHBOURS >= TOP) {
         let reach = (NEIGHBOURS + hidden.len()) as isize;
