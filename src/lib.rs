@@ -11,6 +11,8 @@ pub mod protocol;
 
 #[cfg(feature = "dedup")]
 pub mod dedup;
+#[cfg(feature = "dedup")]
+mod resp;
 
 #[cfg(feature = "client")]
 pub mod client;

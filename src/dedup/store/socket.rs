@@ -7,64 +7,37 @@
 use std::io;
 
 use bytes::Buf;
-use redis::{ConnectionAddr, ConnectionInfo, RedisResult, Value};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::net::TcpStream;
+use redis::{ConnectionInfo, RedisResult, Value};
+use tokio::io::AsyncWriteExt;
 
 use super::progress::Progress;
 use super::wire::Argument::{Data, Key, Number};
 use super::wire::Commands;
+use crate::resp::{self, ReplyReader, Stream};
 
 /// An argument of this size is sent from where it lies, which costs a system call and saves a copy.
 const LONG_ARGUMENT: usize = 32 << 10;
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-
-/// Speaks RESP2. After an error or a cancelled call it is out of step, and must be dropped.
+/// After an error or a cancelled call it is out of step, and must be dropped.
 pub(super) struct Socket {
-    stream: BufReader<Box<dyn Stream>>,
+    stream: Box<dyn Stream>,
     unsent: Vec<u8>,
-    line: Vec<u8>,
+    replies: ReplyReader,
 }
 
 impl Socket {
     /// Connects and signs in. `None` means that the address needs more than a socket, as TLS does.
     pub async fn connect(info: &ConnectionInfo) -> RedisResult<Option<Self>> {
-        let mut socket = match info.addr() {
-            ConnectionAddr::Tcp(host, port) => {
-                let stream = TcpStream::connect((host.as_str(), *port)).await?;
-                stream.set_nodelay(true)?;
-                Self::new(stream)
-            }
-            #[cfg(unix)]
-            ConnectionAddr::Unix(path) => Self::new(tokio::net::UnixStream::connect(path).await?),
-            _ => return Ok(None),
-        };
-        let (settings, mut greeting) = (info.redis_settings(), Commands::default());
-        if let Some(password) = settings.password() {
-            let words = ["AUTH"].into_iter().chain(settings.username()).chain([password]);
-            greeting.push(words.map(|word| Data(word.as_bytes())));
-        }
-        let db = settings.db().to_string();
-        if settings.db() != 0 {
-            greeting.push([Data(b"SELECT"), Data(db.as_bytes())]);
-        }
-        Value::Array(socket.send(&greeting, &Progress::default()).await?).extract_error()?;
-        Ok(Some(socket))
+        Ok(resp::connect(info).await?.map(Self::new))
     }
 
-    fn new(stream: impl Stream + 'static) -> Self {
-        Self {
-            stream: BufReader::with_capacity(64 << 10, Box::new(stream)),
-            unsent: Vec::new(),
-            line: Vec::new(),
-        }
+    fn new(stream: Box<dyn Stream>) -> Self {
+        Self { stream, unsent: Vec::new(), replies: ReplyReader::default() }
     }
 
     pub async fn send(&mut self, commands: &Commands<'_>, progress: &Progress) -> RedisResult<Vec<Value>> {
         self.write(commands).await?;
-        self.read_values(commands.len(), progress).await
+        self.replies.read(&mut self.stream, commands.len(), || progress.note_reply()).await
     }
 
     async fn write(&mut self, commands: &Commands<'_>) -> io::Result<()> {
@@ -88,33 +61,6 @@ impl Socket {
         }
         self.stream.write_all(unsent).await
     }
-
-    async fn read_values(&mut self, count: usize, progress: &Progress) -> RedisResult<Vec<Value>> {
-        let mut values = Vec::new();
-        for _ in 0..count {
-            self.line.clear();
-            self.stream.read_until(b'\n', &mut self.line).await?;
-            values.push(match &self.line[..] {
-                b"$-1\r\n" => Value::Nil,
-                b"+OK\r\n" => Value::Okay,
-                [b'$', digits @ .., b'\r', b'\n'] => self.read_bytes(parse_length(digits)?).await?,
-                [b'*', digits @ .., b'\r', b'\n'] => {
-                    Value::Array(Box::pin(self.read_values(parse_length(digits)?, progress)).await?)
-                }
-                [.., b'\n'] => redis::parse_redis_value(&self.line)?,
-                _ => return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()),
-            });
-            progress.note_reply();
-        }
-        Ok(values)
-    }
-
-    async fn read_bytes(&mut self, length: usize) -> io::Result<Value> {
-        let mut bytes = vec![0; length];
-        self.stream.read_exact(&mut bytes).await?;
-        self.stream.read_exact(&mut [0; 2]).await?;
-        Ok(Value::BulkString(bytes))
-    }
 }
 
 fn put_length(out: &mut Vec<u8>, kind: u8, length: usize) {
@@ -130,25 +76,13 @@ fn put_string(out: &mut Vec<u8>, pieces: &[&[u8]]) {
     }
 }
 
-fn parse_length(digits: &[u8]) -> io::Result<usize> {
-    let length = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
-    length.map(|length| length as usize).ok_or(io::ErrorKind::InvalidData.into())
-}
-
 #[cfg(test)]
 mod tests {
+    use tokio::io::AsyncReadExt;
+
     use super::*;
     use crate::dedup::digest::Digest;
     use crate::dedup::store::wire::to_cmd;
-
-    const REPLIES: &[u8] = b"+OK\r\n$-1\r\n*2\r\n$4\r\n\r\n\0\xff\r\n:-1\r\n-OOM full\r\n$0\r\n\r\n";
-
-    /// Reads five replies from `bytes`, which arrive one at a time.
-    async fn read(bytes: &[u8]) -> RedisResult<Vec<Value>> {
-        let (near, mut far) = tokio::io::duplex(1);
-        let write = async move { far.write_all(bytes).await };
-        tokio::join!(write, async move { Socket::new(near).read_values(5, &Progress::default()).await }).1
-    }
 
     #[tokio::test]
     async fn commands_are_written_as_redis_rs_writes_them() {
@@ -160,23 +94,9 @@ mod tests {
             commands.iter().flat_map(|command| to_cmd(command).get_packed_command()).collect();
 
         let (near, mut far) = tokio::io::duplex(1000);
-        let write = async { Socket::new(near).write(&commands).await.unwrap() };
+        let write = async { Socket::new(Box::new(near)).write(&commands).await.unwrap() };
         let mut written = Vec::new();
         tokio::join!(write, far.read_to_end(&mut written)).1.unwrap();
         assert!(written == expected);
-    }
-
-    #[tokio::test]
-    async fn replies_are_read_as_redis_rs_reads_them() {
-        let expected = redis::parse_redis_value(&[b"*5\r\n", REPLIES].concat()).unwrap();
-        assert_eq!(Value::Array(read(REPLIES).await.unwrap()), expected);
-    }
-
-    #[tokio::test]
-    async fn replies_that_break_off_or_are_not_resp_are_an_error() {
-        let cut = (0..REPLIES.len()).map(|length| &REPLIES[..length]);
-        for bytes in cut.chain([&b"HTTP/1.1 400 Bad Request\r\n"[..], b"$99999999999999\r\n"]) {
-            assert!(read(bytes).await.is_err());
-        }
     }
 }

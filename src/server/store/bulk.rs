@@ -66,6 +66,8 @@ impl BulkWriter {
         for (_, command) in self.merged.drain() {
             batch.add_command(command).ignore();
         }
+        // Redis syncs its log after each 16 KB of commands that it has read, unless they are one transaction.
+        batch.atomic();
         self.arguments = 0;
         self.wait().await?;
         let store = self.store.clone();

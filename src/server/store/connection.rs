@@ -5,19 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use redis::aio::{ConnectionLike, MultiplexedConnection, PubSubStream};
+use redis::aio::{ConnectionLike, PubSubStream};
 use redis::io::tcp::TcpSettings;
 use redis::io::tcp::socket2::TcpKeepalive;
-use redis::{
-    AsyncConnectionConfig, Client, Cmd, FromRedisValue, IntoConnectionInfo, Pipeline, RedisFuture,
-    RedisResult, Value,
-};
+use redis::{Client, Cmd, FromRedisValue, IntoConnectionInfo, Pipeline, RedisFuture, RedisResult, Value};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
 use super::guard::Guard;
 use super::health::Health;
 use super::high_water::HighWaterMark;
+use super::link::Link;
 
 /// How long a command may take before the request is answered with 503.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(2);
@@ -41,7 +39,7 @@ pub(crate) struct Store {
 }
 
 struct Connection {
-    shared: MultiplexedConnection,
+    link: Link,
     broken: AtomicBool,
 }
 
@@ -99,7 +97,7 @@ impl Store {
         timeout(COMMAND_TIMEOUT, subscribe).await.map_err(io::Error::from)?
     }
 
-    async fn send<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    async fn send<T, F>(&self, request: impl Fn(Arc<Connection>) -> F) -> RedisResult<T>
     where
         F: Future<Output = RedisResult<T>>,
     {
@@ -111,15 +109,14 @@ impl Store {
         }
     }
 
-    async fn send_once<T, F>(&self, request: impl Fn(MultiplexedConnection) -> F) -> RedisResult<T>
+    async fn send_once<T, F>(&self, request: impl Fn(Arc<Connection>) -> F) -> RedisResult<T>
     where
         F: Future<Output = RedisResult<T>>,
     {
         self.guard.before_command()?;
         let timed_out = |elapsed| Err(io::Error::from(elapsed).into());
         let connection = timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(io::Error::from)??;
-        let result =
-            timeout(COMMAND_TIMEOUT, request(connection.shared.clone())).await.unwrap_or_else(timed_out);
+        let result = timeout(COMMAND_TIMEOUT, request(connection.clone())).await.unwrap_or_else(timed_out);
         if result.as_ref().is_err_and(|error| error.is_io_error() || error.code() == Some("READONLY")) {
             connection.broken.store(true, Ordering::Relaxed);
         } else {
@@ -133,22 +130,21 @@ impl Store {
         if let Some(connection) = current.as_ref().filter(|current| !current.broken.load(Ordering::Relaxed)) {
             return Ok(connection.clone());
         }
-        let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
-        let mut shared = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        let link = Link::open(&self.client).await?;
         if let Some(mark) = self.guard.high_water.get() {
-            mark.compare(&mut shared).await?;
+            mark.compare(&link).await?;
         }
-        Ok(current.insert(Arc::new(Connection { shared, broken: AtomicBool::new(false) })).clone())
+        Ok(current.insert(Arc::new(Connection { link, broken: AtomicBool::new(false) })).clone())
     }
 }
 
 impl ConnectionLike for Store {
     fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
         let mark = self.guard.high_water.get().filter(|_| self.is_marking);
-        Box::pin(self.send(move |mut connection| async move {
+        Box::pin(self.send(move |connection| async move {
             let reply = match mark {
-                Some(mark) => mark.send(&mut connection, command).await?,
-                None => connection.req_packed_command(command).await?,
+                Some(mark) => mark.send(&connection.link, command).await?,
+                None => connection.link.command(command).await?,
             };
             reply.extract_error()
         }))
@@ -160,9 +156,11 @@ impl ConnectionLike for Store {
         offset: usize,
         count: usize,
     ) -> RedisFuture<'a, Vec<Value>> {
-        Box::pin(self.send(move |mut connection| async move {
-            connection.req_packed_commands(pipeline, offset, count).await
-        }))
+        Box::pin(
+            self.send(
+                move |connection| async move { connection.link.commands(pipeline, offset, count).await },
+            ),
+        )
     }
 
     fn get_db(&self) -> i64 {

@@ -6,9 +6,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use redis::aio::{ConnectionLike, MultiplexedConnection};
 use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, Value};
 
+use super::link::Link;
 use super::own_keys::{CHANGES, LEAGUE};
 
 /// The field of the league's record that closes it, for every instance, until a host has decided what to do.
@@ -32,23 +32,26 @@ struct Reading {
 
 impl HighWaterMark {
     /// Sends `command`, and raises the mark to where the league is after it.
-    pub async fn send(&self, connection: &mut MultiplexedConnection, command: &Cmd) -> RedisResult<Value> {
+    pub async fn send(&self, link: &Link, command: &Cmd) -> RedisResult<Value> {
         let mut pipeline = Pipeline::with_capacity(3);
         pipeline.add_command(command.clone());
         Reading::ask(&mut pipeline);
-        let mut replies = connection.req_packed_commands(&pipeline, 0, pipeline.len()).await?;
+        let mut replies = link.commands(&pipeline, 0, pipeline.len()).await?;
         self.raise(Reading::from_replies(replies.split_off(1)));
         Ok(replies.remove(0))
     }
 
     /// Closes the league if the Redis at the end of this new connection has less than was seen before.
-    pub async fn compare(&self, connection: &mut MultiplexedConnection) -> RedisResult<()> {
+    pub async fn compare(&self, link: &Link) -> RedisResult<()> {
         // Copied first, since replies on the old connection can still raise the mark.
         let before = self.seen().clone();
+        let mut pipeline = Pipeline::new();
+        Reading::ask(&mut pipeline);
+        let replies = link.commands(&pipeline, 0, pipeline.len()).await?;
         let reading =
-            Reading::from_replies(Reading::ask(&mut Pipeline::new()).query_async(connection).await?);
+            Reading::from_replies(replies.into_iter().map(Value::extract_error).collect::<Result<_, _>>()?);
         if reading.as_ref().is_some_and(|reading| before.is_ahead_of(reading)) {
-            Cmd::hset(LEAGUE.name(), ROLLED_BACK, "true").exec_async(connection).await?;
+            link.command(&Cmd::hset(LEAGUE.name(), ROLLED_BACK, "true")).await?.extract_error()?;
         }
         self.raise(reading);
         Ok(())
@@ -80,8 +83,8 @@ impl Seen {
 }
 
 impl Reading {
-    fn ask(pipeline: &mut Pipeline) -> &mut Pipeline {
-        pipeline.hget(LEAGUE.name(), "epoch").get(CHANGES.name())
+    fn ask(pipeline: &mut Pipeline) {
+        pipeline.hget(LEAGUE.name(), "epoch").get(CHANGES.name());
     }
 
     /// `None` while the league is missing or being restored. It is not served then anyway.

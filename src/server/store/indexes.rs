@@ -1,24 +1,34 @@
 //! Rebuilding and checking the indexes that follow from records.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::Context;
-use futures_util::future::try_join_all;
+use tokio::task::JoinSet;
 
 use super::key::{Derive, IndexEntry, Key, RecordField, Role, Shape};
 use super::scan::{StreamReader, Walk};
-use super::{BulkWriter, Schema, Store};
+use super::{BulkWriter, KeyNames, Schema, Store};
 
 /// Writes every such index. They must have been deleted first.
 pub(crate) async fn rebuild(store: &Store, schema: &Schema) -> anyhow::Result<()> {
-    try_join_all(indexed_records(schema).iter().map(|record| record.rebuild(store))).await?;
-    Ok(())
+    let names = Arc::new(KeyNames::list(store).await?);
+    let start = |record: IndexedRecord| record.rebuild(store.clone(), names.clone());
+    let tasks: JoinSet<_> = indexed_records(schema).into_iter().map(start).collect();
+    tasks.join_all().await.into_iter().collect()
 }
 
 /// Describes each entry that an index lacks, or has without a reason.
-pub(crate) async fn check(store: &Store, schema: &Schema) -> anyhow::Result<Vec<String>> {
-    let records = indexed_records(schema);
-    Ok(try_join_all(records.iter().map(|record| record.check(store))).await?.concat())
+pub(crate) async fn check(
+    store: &Store,
+    schema: &Schema,
+    names: &Arc<KeyNames>,
+) -> anyhow::Result<Vec<String>> {
+    let start = |record: IndexedRecord| record.check(store.clone(), names.clone());
+    let tasks: JoinSet<_> = indexed_records(schema).into_iter().map(start).collect();
+    let mut problems = tasks.join_all().await.into_iter().collect::<anyhow::Result<Vec<_>>>()?.concat();
+    problems.sort_unstable();
+    Ok(problems)
 }
 
 /// A record with all of its indexes, so that it is read only once.
@@ -46,8 +56,9 @@ fn indexed_records(schema: &Schema) -> Vec<IndexedRecord> {
 }
 
 impl IndexedRecord {
-    async fn rebuild(&self, store: &Store) -> anyhow::Result<()> {
-        let (mut derivation, mut writer) = (Derivation::start(store, self).await?, BulkWriter::new(store));
+    async fn rebuild(self, store: Store, names: Arc<KeyNames>) -> anyhow::Result<()> {
+        let mut derivation = Derivation::start(&store, &names, &self).await?;
+        let mut writer = BulkWriter::new(&store);
         while let Some(entries) = derivation.next().await? {
             for (shape, IndexEntry { key, member, value }) in entries {
                 match shape {
@@ -59,28 +70,32 @@ impl IndexedRecord {
         Ok(writer.finish().await?)
     }
 
-    async fn check(&self, store: &Store) -> anyhow::Result<Vec<String>> {
-        let first = self.differences(store).await?;
+    async fn check(self, store: Store, names: Arc<KeyNames>) -> anyhow::Result<Vec<String>> {
+        let first = self.differences(&store, &names).await?;
         if first.is_empty() {
             return Ok(Vec::new());
         }
         // A write between the reading of a record and of its index looks like a difference, but not twice with
         // the same value.
-        let second = self.differences(store).await?;
+        let second = self.differences(&store, &KeyNames::list(&store).await?).await?;
         let lasting = first.intersection(&second);
         Ok(lasting.map(|(fault, entry)| format!("{} {fault} {:?}", entry.key, entry.member)).collect())
     }
 
     /// The entries that are wrong, each with the words for how.
-    async fn differences(&self, store: &Store) -> anyhow::Result<BTreeSet<(&'static str, IndexEntry)>> {
+    async fn differences(
+        &self,
+        store: &Store,
+        names: &KeyNames,
+    ) -> anyhow::Result<BTreeSet<(&'static str, IndexEntry)>> {
         let (mut expected, mut found) = (BTreeSet::new(), BTreeSet::new());
 
-        let mut derivation = Derivation::start(store, self).await?;
+        let mut derivation = Derivation::start(store, names, self).await?;
         while let Some(entries) = derivation.next().await? {
             expected.extend(entries.into_iter().map(|(_, entry)| entry));
         }
         for index in &self.indexes {
-            let mut entries = store.walk(index.key, index.shape);
+            let mut entries = store.walk_among(names, index.key, index.shape);
             while let Some(pieces) = entries.next().await? {
                 for (key, members) in pieces {
                     let entry = |(member, value)| IndexEntry { key: key.clone(), member, value };
@@ -107,10 +122,10 @@ enum Source<'a> {
 }
 
 impl<'a> Derivation<'a> {
-    async fn start(store: &'a Store, indexed: &'a IndexedRecord) -> anyhow::Result<Self> {
+    async fn start(store: &'a Store, names: &KeyNames, indexed: &'a IndexedRecord) -> anyhow::Result<Self> {
         let source = match indexed.record.role {
             Role::Record(Shape::Stream) => Source::Stream(store.read_stream(indexed.record).await?),
-            _ => Source::Hashes(store.walk(indexed.record, Shape::Hash)),
+            _ => Source::Hashes(store.walk_among(names, indexed.record, Shape::Hash)),
         };
         Ok(Self { indexed, source })
     }

@@ -63,6 +63,14 @@ pub(crate) struct RecordField<'a> {
     pub value: &'a str,
 }
 
+impl RecordField<'_> {
+    /// Whether the value, which is JSON, may have a member of this name. An index that concerns few records asks
+    /// this first, since it takes far less time than parsing each of a million.
+    pub fn mentions(&self, member: &str) -> bool {
+        self.value.contains(member)
+    }
+}
+
 /// A field and its value in a hash, or a member and its score in a sorted set.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct IndexEntry {

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use redis::{Cmd, RedisResult};
 
-use super::Store;
 use super::key::{Key, PREFIX, Shape};
+use super::{KeyNames, Store};
 
 const COUNT: usize = 2000;
+const KEYS_PER_STEP: usize = 200;
 const FIELDS_PER_STEP: usize = 200;
 const ENTRIES_PER_STEP: usize = 1000;
 
@@ -39,13 +40,16 @@ impl Store {
 
     /// Starts to read a key, or a whole family, of hashes or of sorted sets.
     pub fn walk(&self, key: &Key, shape: Shape) -> Walk<'_> {
-        let command = if shape == Shape::SortedSet { "ZSCAN" } else { "HSCAN" };
-        let mut walk = Walk { command, names: self.scan(&key.of("*")), unfinished: Vec::new() };
-        if !key.is_family() {
-            walk.names.cursor = None;
-            walk.unfinished.push((key.name(), 0));
+        if key.is_family() {
+            Walk::new(self, shape, Some(self.scan(&key.of("*"))), Vec::new())
+        } else {
+            Walk::new(self, shape, None, vec![key.name()])
         }
-        walk
+    }
+
+    /// Like [`Self::walk`], for those of its keys that are among `names`.
+    pub fn walk_among(&self, names: &KeyNames, key: &Key, shape: Shape) -> Walk<'_> {
+        Walk::new(self, shape, None, names.of(key).cloned().collect())
     }
 
     /// Starts to read a stream, up to the entry that is its last now.
@@ -70,24 +74,38 @@ impl Store {
 
 /// Finds every field that exists throughout the walk, some perhaps twice.
 pub(crate) struct Walk<'a> {
+    store: &'a Store,
     command: &'static str,
-    names: Scan<'a>,
+    /// Finds more keys, if there may be any.
+    scan: Option<Scan<'a>>,
+    /// The keys that have been found and are not being read yet.
+    waiting: Vec<String>,
     /// The keys that are being read, each with its cursor.
     unfinished: Vec<(String, u64)>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(store: &'a Store, shape: Shape, scan: Option<Scan<'a>>, waiting: Vec<String>) -> Self {
+        let command = if shape == Shape::SortedSet { "ZSCAN" } else { "HSCAN" };
+        Self { store, command, scan, waiting, unfinished: Vec::new() }
+    }
+
     /// Some more pieces, perhaps none; `None` at the end.
     pub async fn next(&mut self) -> RedisResult<Option<Vec<Piece>>> {
-        if self.unfinished.is_empty() {
-            let Some(names) = self.names.next().await? else { return Ok(None) };
-            self.unfinished = names.into_iter().map(|name| (name, 0)).collect();
+        if self.unfinished.is_empty() && self.waiting.is_empty() {
+            let Some(scan) = &mut self.scan else { return Ok(None) };
+            let Some(names) = scan.next().await? else { return Ok(None) };
+            self.waiting = names;
         }
+        let room = KEYS_PER_STEP - self.unfinished.len();
+        let begun = self.waiting.drain(self.waiting.len().saturating_sub(room)..);
+        self.unfinished.extend(begun.map(|name| (name, 0)));
+
         let mut pipeline = redis::pipe();
         for (name, cursor) in &self.unfinished {
             pipeline.cmd(self.command).arg((name, cursor, "COUNT", FIELDS_PER_STEP));
         }
-        let replies: Vec<(u64, HashMap<String, String>)> = self.names.store.batch(&pipeline).await?;
+        let replies: Vec<(u64, HashMap<String, String>)> = self.store.batch(&pipeline).await?;
 
         let mut pieces = Vec::new();
         for ((name, cursor), (next_cursor, fields)) in self.unfinished.iter_mut().zip(replies) {

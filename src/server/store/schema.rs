@@ -1,6 +1,6 @@
 //! Everything that the app stores, gathered from the modules that declare it.
 
-use super::key::{Key, Keys, PREFIX, Role};
+use super::key::{Key, Keys, Role};
 use super::script::Lua;
 use super::{AppResult, Store, own_keys};
 
@@ -24,15 +24,6 @@ impl Schema {
     /// The declaration of the key called `name`.
     pub fn find(&self, name: &str) -> Option<&'static Key> {
         self.keys().find(|key| key.owner_in(name).is_some())
-    }
-
-    /// The keys in Redis that have the league's prefix but no declaration. No backup would hold them.
-    pub async fn undeclared(&self, store: &Store) -> AppResult<Vec<String>> {
-        let (mut scan, mut undeclared) = (store.scan(&format!("{PREFIX}*")), Vec::new());
-        while let Some(names) = scan.next().await? {
-            undeclared.extend(names.into_iter().filter(|name| self.find(name).is_none()));
-        }
-        Ok(undeclared)
     }
 
     /// Deletes all that the league has in Redis, apart from its own record and the local keys.

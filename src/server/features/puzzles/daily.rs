@@ -132,6 +132,9 @@ pub(super) fn index_finisher(field: RecordField<'_>) -> anyhow::Result<Vec<Index
 
 /// The date and the time, if this is the play record of a daily that has one.
 fn timed_daily(field: RecordField<'_>) -> anyhow::Result<Option<(Date, DailyTime)>> {
+    if !field.mentions("on_its_day") {
+        return Ok(None);
+    }
     let Some((_, date)) = parse(&field.name.to_owned().try_into()?) else { return Ok(None) };
     Ok(DailyTime::of(&serde_json::from_str(field.value)?).map(|time| (date, time)))
 }

@@ -146,6 +146,9 @@ pub(super) fn index_open(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntr
 }
 
 pub(super) fn index_unfinished(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    if !field.mentions("progress") {
+        return Ok(Vec::new());
+    }
     let version = serde_json::from_str::<PlayRecord>(field.value)?.unfinished_version();
     Ok(Vec::from_iter(
         version.map(|version| IndexEntry::new(UNFINISHED.of(field.owner), field.name, version)),
@@ -153,6 +156,9 @@ pub(super) fn index_unfinished(field: RecordField<'_>) -> anyhow::Result<Vec<Ind
 }
 
 pub(super) fn index_skipped(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    if !field.mentions("skipped") {
+        return Ok(Vec::new());
+    }
     let record: PlayRecord = serde_json::from_str(field.value)?;
     Ok(record
         .skipped

@@ -1,46 +1,20 @@
 //! Replaying the ledger in Rust, and comparing the result with the indexes that the scripts have kept.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::pin::pin;
 
 use futures_util::TryStreamExt;
-use serde::{Deserialize, Serialize};
 
 use super::account::{Account, history_names};
 use super::entry::LedgerEntry;
-use super::{LUA, length, read};
+use super::snapshot::{self, Figures, Found};
+use super::{length, read};
 use crate::api::history::EntryKind;
 use crate::api::{Points, UserId};
 use crate::server::league::boards::{Period, Seasons};
 use crate::server::league::keys::{BOARD, USER};
-use crate::server::store::{AppResult, Store, Stored, script};
-
-const PLAYERS_PER_SNAPSHOT: usize = 20;
-
-type Figures = BTreeMap<String, Points>;
-
-#[derive(Serialize)]
-struct Snapshot<'a> {
-    users: &'a [UserId],
-    histories: Vec<&'static str>,
-    periods: &'a BTreeSet<String>,
-}
-script!(Snapshot<'_> => (u64, Stored<Vec<Found>>), "snapshot.lua", [LUA]);
-
-/// What Redis holds for one player. The items of a list are separated by spaces.
-#[derive(Deserialize)]
-struct Found {
-    name: Option<String>,
-    is_ranked: bool,
-    is_listed_as_unranked: bool,
-    account: Figures,
-    days: Figures,
-    standings: Figures,
-    histories: HashMap<String, String>,
-    causes: HashMap<String, u64>,
-    unclaimed: String,
-}
+use crate::server::store::{AppResult, KeyNames, Store};
 
 /// What the entries read so far make of one player.
 #[derive(Default)]
@@ -60,26 +34,25 @@ struct Replay {
 }
 
 /// Returns the number of entries, and a sentence for each thing that does not follow from them.
-pub(crate) async fn audit(store: &Store) -> AppResult<(u64, Vec<String>)> {
+pub(crate) async fn audit(store: &Store, names: &KeyNames) -> AppResult<(u64, Vec<String>)> {
     let mut replay = Replay::default();
     replay.advance(store, length(store).await?).await?;
 
     let mut users: BTreeSet<UserId> = replay.players.keys().cloned().collect();
-    for owner in store.owners(&USER).await? {
-        users.insert(owner.try_into()?);
+    for owner in names.owners(&USER) {
+        users.insert(owner.to_owned().try_into()?);
     }
     // The ledger's own periods are asked for too, in case a whole board is missing.
     let scored: BTreeSet<&Period> =
         replay.players.values().flat_map(|own| own.account.scores.keys()).collect();
-    let mut periods = store.owners(&BOARD).await?;
+    let mut periods: BTreeSet<String> = names.owners(&BOARD).map(str::to_owned).collect();
     periods.extend(scored.into_iter().chain([&Period::AllTime]).map(Period::to_string));
 
-    for users in Vec::from_iter(users).chunks(PLAYERS_PER_SNAPSHOT) {
-        let snapshot = Snapshot { users, histories: history_names().collect(), periods: &periods };
-        let (end, Stored(found)) = store.run(&snapshot).await?;
-        replay.advance(store, end).await?;
-        for (user, found) in users.iter().zip(found) {
-            replay.compare(user, &found, &periods);
+    let mut snapshots = snapshot::take_all(store, Vec::from_iter(users), periods.clone());
+    while let Some(snapshot) = snapshots.recv().await.transpose()? {
+        replay.advance(store, snapshot.end).await?;
+        for found in &snapshot.players {
+            replay.compare(found, &periods);
         }
     }
     if replay.gifts_in_transit != Points::ZERO {
@@ -123,20 +96,21 @@ impl Replay {
         self.sequence = sequence;
     }
 
-    fn compare(&mut self, user: &UserId, found: &Found, periods: &BTreeSet<String>) {
+    fn compare(&mut self, found: &Found, periods: &BTreeSet<String>) {
+        let (player, user) = (&found.player, &found.player.id);
         let Expected { account, causes } = self.players.entry(user.clone()).or_default();
-        let mut standings = if found.is_ranked { standings_of(account) } else { Figures::new() };
+        let mut standings = if player.is_ranked() { standings_of(account) } else { Figures::new() };
         standings.retain(|period, _| periods.contains(period));
         let days = account.days.iter().map(|(date, &points)| (date.to_string(), points)).collect();
 
         let mut faults = differences(&found.account, &account.fields(), account_label);
         faults.extend(differences(&found.standings, &standings, standing_label));
         faults.extend(differences(&found.days, &days, |date| format!("a score on {date} of")));
-        if found.is_listed_as_unranked != (found.name.is_some() && !found.is_ranked) {
+        if found.is_listed_as_unranked != (!player.deleted && !player.is_ranked()) {
             faults.push("is wrongly on or off the list of unranked players".into());
         }
-        for (name, items) in history_names().zip(account.histories()) {
-            if found.histories.get(name) != Some(&items.join(" ")) {
+        for ((name, expected), stored) in history_names().zip(account.histories()).zip(&found.histories) {
+            if *stored != expected {
                 faults.push(format!("has the wrong history of {name} entries"));
             }
         }
@@ -145,10 +119,10 @@ impl Replay {
         if !all_match || found.causes.len() != causes.len() {
             faults.push("has the wrong list of what has been paid".into());
         }
-        let paid = found.unclaimed.split_whitespace().filter(|reward| sequence_of(reward).is_some());
+        let paid = found.unclaimed.iter().filter(|reward| sequence_of(reward).is_some());
         faults.extend(paid.map(|reward| format!("has the paid reward {reward} as unclaimed")));
 
-        let name = found.name.as_deref().unwrap_or("A deleted account");
+        let name = if player.deleted { "A deleted account" } else { &player.name };
         self.problems.extend(faults.iter().map(|fault| format!("{name} ({user}) {fault}")));
     }
 }

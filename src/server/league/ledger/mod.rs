@@ -5,6 +5,7 @@ mod audit;
 mod entry;
 mod reason;
 mod rebuild;
+mod snapshot;
 
 use std::ops::RangeInclusive;
 
