@@ -50,7 +50,7 @@ async fn a_league_open_to_the_network_warns_of_plain_http() {
         league["invitation"],
         format!("http://teacher.local:3000/?code={}", text(&league["join_code"]))
     );
-    assert!(text(&league["qr_code"]["path"]).starts_with("M0 0h1v1h-1z"));
+    assert!(text(&league["qr_code"]["path"]).starts_with("M0 0h7v1h-7z"));
 }
 
 #[tokio::test]

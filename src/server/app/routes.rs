@@ -77,7 +77,8 @@ fn refuse(refusal: Refusal) -> Response {
 
 /// The dedup Redis is not asked: without it, the league still serves and still pays once.
 async fn ready(State(app): State<App>) -> AppResult<&'static str> {
-    League::load(&app.store).await?;
-    inspect::check_writable(&app.store).await?;
+    let (league, writable) = tokio::join!(League::load(&app.store), inspect::check_writable(&app.store));
+    league?;
+    writable?;
     Ok("ok")
 }

@@ -29,10 +29,13 @@ impl Calendar {
 
     /// Every name that [`Self::named`] takes, in order.
     pub fn names() -> Vec<String> {
-        let mut names: Vec<String> = ZONES.available().map(|name| name.to_string()).collect();
-        names.retain(|name| name != NO_ZONE);
-        names.sort_unstable();
-        names
+        static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+            let mut names: Vec<String> = ZONES.available().map(|name| name.to_string()).collect();
+            names.retain(|name| name != NO_ZONE);
+            names.sort_unstable();
+            names
+        });
+        NAMES.clone()
     }
 
     /// The time zone's name, in its proper case.

@@ -3,9 +3,6 @@
 //! A script calls `announce(topic, user)` beside its writes. The announcement is then
 //! part of the atomic step, and goes out even if the instance dies before it can answer.
 
-use serde::Serialize;
-
-use super::{AppResult, Store, script};
 use crate::api::UserId;
 use crate::api::events::Topic;
 
@@ -30,16 +27,4 @@ impl Announcement {
         let audience = words.next()?.to_owned().try_into().ok();
         Some(Self { topic, at, audience })
     }
-}
-
-#[derive(Serialize)]
-struct Announce<'a> {
-    topic: &'static str,
-    user: Option<&'a UserId>,
-}
-script!(Announce<'_> => (), "announce.lua", []);
-
-/// Announces a change that was made without a script, to one player or to the whole league.
-pub(crate) async fn announce(store: &Store, topic: Topic, audience: Option<&UserId>) -> AppResult<()> {
-    store.run(&Announce { topic: topic.into(), user: audience }).await
 }

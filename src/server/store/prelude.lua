@@ -25,9 +25,12 @@ local function counting_call(command, ...)
 end
 local redis = setmetatable({ call = counting_call }, { __index = redis })
 
--- The name of one key in a declared family, as in `key(USER, id)`.
-local function key(...)
-  return table.concat({ ... }, ':')
+-- The name of one key in a declared family, as in `key(USER, id)` or `key(HISTORY, id, kind)`.
+local function key(family, owner, part)
+  if part then
+    return family .. ':' .. owner .. ':' .. part
+  end
+  return family .. ':' .. owner
 end
 
 -- The reply that becomes the API error with this code.

@@ -6,7 +6,7 @@ use axum::response::{IntoResponseParts, ResponseParts};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie as HttpCookie, SameSite};
 use http::HeaderMap;
-use http::header::SET_COOKIE;
+use http::header::{COOKIE, SET_COOKIE};
 
 use crate::api::auth::LOGGED_OUT_COOKIE;
 use crate::server::web::Peer;
@@ -49,7 +49,10 @@ impl Cookies {
     }
 
     pub fn read(&self, headers: &HeaderMap, cookie: Cookie) -> Option<String> {
-        Some(CookieJar::from_headers(headers).get(&self.name(cookie))?.value().to_owned())
+        let name = self.name(cookie);
+        let lists = headers.get_all(COOKIE).into_iter().filter_map(|list| list.to_str().ok());
+        let cookies = lists.flat_map(HttpCookie::split_parse).flatten();
+        cookies.filter(|found| found.name() == name).last().map(|found| found.value().to_owned())
     }
 
     /// Whether a response with these headers sets or clears `cookie`.

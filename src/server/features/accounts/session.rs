@@ -43,7 +43,9 @@ pub(super) async fn logout(
     let by_refresh = app.cookies.read(&headers, Cookie::Refresh).map(|token| secret::digest(&token));
     let by_access = Caller::authenticate(&app, &headers).await?.map(|caller| caller.session.clone());
     let mut cookies = app.cookies.response(peer).sign_out();
-    for session in by_refresh.into_iter().chain(by_access) {
+    let mut ending: Vec<String> = by_refresh.into_iter().chain(by_access).collect();
+    ending.dedup();
+    for session in ending {
         sessions::end(&app, &session).await?;
         cookies = cookies.tell_tabs_of_logout(&session);
     }

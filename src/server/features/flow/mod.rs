@@ -65,14 +65,18 @@ async fn read(
     caller: Caller,
     Query(query): Query<CounterQuery>,
 ) -> AppResult<Json<Counter>> {
+    let counter = COUNTER.of(caller.id());
+    let Some(tag) = query.tag else {
+        let count: Option<u64> = app.store.query(&Cmd::get(counter)).await?;
+        return Ok(Json(Counter { count: count.unwrap_or(0), tagged: None }));
+    };
     let mut reads = redis::pipe();
-    reads.atomic().get(COUNTER.of(caller.id())).lrange(INCREMENTS.of(caller.id()), 0, -1);
+    reads.atomic().get(counter).lrange(INCREMENTS.of(caller.id()), 0, -1);
     let (count, increments): (Option<u64>, Vec<String>) = app.store.batch(&reads).await?;
-    let tagged = query.tag.map(|tag| {
-        let prefix = format!("{}:", secret::digest(&tag));
-        increments.iter().filter_map(|increment| increment.strip_prefix(&prefix)?.parse::<u64>().ok()).sum()
-    });
-    Ok(Json(Counter { count: count.unwrap_or(0), tagged }))
+    let prefix = format!("{}:", secret::digest(&tag));
+    let amounts =
+        increments.iter().filter_map(|increment| increment.strip_prefix(&prefix)?.parse::<u64>().ok());
+    Ok(Json(Counter { count: count.unwrap_or(0), tagged: Some(amounts.sum()) }))
 }
 
 /// Counts every time that it runs, so a duplicate that got past the layer would show.

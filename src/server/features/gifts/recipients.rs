@@ -44,11 +44,15 @@ pub(super) async fn find(
     caller: Caller,
     Query(Lookup { name, typed }): Query<Lookup>,
 ) -> AppResult<Json<Recipient>> {
-    let friends = friends_of(&app.store, &caller).await?;
+    let (store, own) = (&app.store, caller.id());
     if typed.is_empty() {
-        return Ok(Json(describe(players::find_other(&app.store, caller.id(), &name).await??, &friends)));
+        let (found, friends) =
+            tokio::try_join!(players::find_other(store, own, &name), friends::accepted(store, own))?;
+        let Player { id, name, display_name, .. } = found?;
+        return Ok(Json(Recipient { friend: friends.contains(&id), name, display_name }));
     }
-    let found = players::find_other_by_either_name(&app.store, caller.id(), &typed).await?;
+    let (found, friends) =
+        tokio::try_join!(players::find_other_by_either_name(store, own, &typed), friends_of(store, &caller))?;
     let found = found.map(|player| describe(player, &friends));
 
     let wanted = names::searchable(&typed);

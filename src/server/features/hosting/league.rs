@@ -5,11 +5,9 @@ use std::fmt::Write;
 use axum::Extension;
 use axum::extract::State;
 use http::{HeaderMap, StatusCode};
-use redis::Cmd;
 use serde::Serialize;
 
 use crate::api::auth::{JoinCode, Registration};
-use crate::api::events::Topic;
 use crate::api::host::{HostedLeague, LeagueSettings, QrCode, Scoring, Switches};
 use crate::api::{Done, ErrorCode};
 use crate::dedup::Revision;
@@ -17,8 +15,6 @@ use crate::puzzle::Difficulty;
 use crate::server::league::calendar::Calendar;
 use crate::server::league::names::{self, Name};
 use crate::server::store::AppResult;
-use crate::server::store::announcements::announce;
-use crate::server::store::own_keys::LEAGUE;
 use crate::server::store::{script, secret};
 use crate::server::web::Peer;
 use crate::server::web::address;
@@ -36,6 +32,13 @@ struct UpdateLeague {
     version: Option<u64>,
 }
 script!(UpdateLeague => u64, "update_league.lua", []);
+
+#[derive(Serialize)]
+struct SetJoinCode {
+    code: String,
+    registration: &'static str,
+}
+script!(SetJoinCode => (), "set_join_code.lua", []);
 
 pub(super) async fn show(
     State(app): State<App>,
@@ -71,15 +74,19 @@ pub(super) async fn show(
 }
 
 pub(crate) fn qr_code(text: &str) -> anyhow::Result<QrCode> {
-    let code = qrcode::QrCode::new(text)?;
-    let size = code.width();
+    let code = fast_qr::QRBuilder::new(text).ecl(fast_qr::ECL::M).build()?;
     let mut path = String::new();
-    for (index, _) in
-        code.into_colors().iter().enumerate().filter(|(_, color)| **color == qrcode::Color::Dark)
-    {
-        write!(path, "M{} {}h1v1h-1z", index % size, index / size)?;
+    for row in 0..code.size {
+        let mut column = 0;
+        for run in code[row].chunk_by(|left, right| left.value() == right.value()) {
+            let (length, is_dark) = (run.len(), run[0].value());
+            if is_dark {
+                write!(path, "M{column} {row}h{length}v1h-{length}z")?;
+            }
+            column += length;
+        }
     }
-    Ok(QrCode { size, path })
+    Ok(QrCode { size: code.size, path })
 }
 
 pub(super) async fn update(
@@ -142,8 +149,6 @@ pub(super) async fn set_join_code(
         Registration::Invitation if code.is_empty() => secret::short_id(),
         Registration::Invitation | Registration::Nobody => code,
     };
-    let fields = [("join_code", code.as_str()), ("registration", registration.into())];
-    app.store.change(&Cmd::hset_multiple(LEAGUE.name(), &fields)).await?;
-    announce(&app.store, Topic::League, None).await?;
+    app.store.run(&SetJoinCode { code, registration: registration.into() }).await?;
     Ok(StatusCode::NO_CONTENT)
 }

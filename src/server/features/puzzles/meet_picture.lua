@@ -1,6 +1,6 @@
 -- Adds a picture to those met at one difficulty. Once all have been met, the next one starts a new list.
 
-local pictures = args.user and key(PICTURES, args.user) or key(DAILY_PICTURES)
+local pictures = args.user and key(PICTURES, args.user) or DAILY_PICTURES
 local list = redis.call('HGET', pictures, args.difficulty) or ''
 local count, last, is_listed = 0, nil, false
 for picture in string.gmatch(list, '%d+') do

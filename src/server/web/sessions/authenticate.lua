@@ -1,14 +1,17 @@
 -- Finds the session of an access token, or gives a session a new one. Returns, in this one round
--- trip, all that a request needs to know about its caller; or nil if the session is over.
+-- trip, the league and all that a request needs to know about its caller. The caller is nil if the session is over.
 
+local league, time = redis.call('HGETALL', LEAGUE), now()
 local id = args.session or redis.call('GET', key(ACCESS, args.access))
-local user = id and player_of(id)
+local user, idle_secs
+if id then
+  user, idle_secs = player_of(id)
+end
 if not user then
-  return nil
+  return { league, time, false }
 end
 
 local session = key(SESSION, id)
-local idle_secs = number(session, 'idle_secs')
 local left, idle = redis.call('PTTL', session), idle_secs * 1000
 -- A write waits for the disk, so the deadline moves only when that makes a difference.
 if args.active and idle - left > math.min(idle / 100, 30000) then
@@ -20,15 +23,13 @@ if args.session then
   redis.call('SET', key(ACCESS, args.access), id, 'EX', args.access_secs)
 end
 
-local time = now()
-return {
+local caller = {
   id,
   left,
   idle_secs,
   user,
   redis.call('HGETALL', key(USER, user)),
   redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),
-  redis.call('HGETALL', LEAGUE),
-  time,
   redis.call('ZRANGE', UNSETTLED_ROUNDS, '-inf', time, 'BYSCORE'),
 }
+return { league, time, caller }

@@ -33,11 +33,11 @@ struct Authenticate {
     access_secs: u32,
     active: bool,
 }
-script!(Authenticate => Option<FoundSession>, "authenticate.lua", [LUA, rounds::KEYS]);
+script!(Authenticate => (Fields, Moment, Option<FoundSession>), "authenticate.lua", [LUA, rounds::KEYS]);
 
-/// The session's id, milliseconds left and idle seconds; the player's id, record and totals; the league's record
-/// and time; and the rounds that have ended and are not settled.
-type FoundSession = (String, u64, u32, UserId, Fields, Totals, Fields, Moment, Vec<RoundId>);
+/// The session's id, milliseconds left and idle seconds; the player's id, record and totals; and the rounds that
+/// have ended and are not settled.
+type FoundSession = (String, u64, u32, UserId, Fields, Totals, Vec<RoundId>);
 
 /// A signed-in player. As an extractor, it refuses a request that has none.
 #[derive(Clone)]
@@ -94,12 +94,10 @@ impl Caller {
             access_secs: app.settings.session_access_secs,
             active: !headers.contains_key(BACKGROUND),
         };
-        let found = app.store.run_unmarked(&authenticate).await?;
-        let Some((session, left_ms, idle_secs, id, user, totals, league, Moment(now), due)) = found else {
-            // A Redis that has lost the league has lost the session too, but that signs nobody out.
-            return League::load(&app.store).await.map(|_| None);
-        };
+        let (league, Moment(now), found) = app.store.run_unmarked(&authenticate).await?;
+        // This comes first. A Redis that has lost the league has lost the session too, but that signs nobody out.
         let league = League::from_fields(&league, now)?;
+        let Some((session, left_ms, idle_secs, id, user, totals, due)) = found else { return Ok(None) };
         rounds::settle_all(&app.store, due).await;
         Ok(Some(Self(Arc::new(Authenticated {
             player: Player::from_fields(id, &user, totals)?,

@@ -1,3 +1,0 @@
--- Announces a change that was made without a script.
-
-announce(args.topic, args.user)
