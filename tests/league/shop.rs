@@ -111,6 +111,26 @@ async fn a_change_to_a_prize_charges_nobody_a_price_unseen_and_brings_back_nothi
 }
 
 #[tokio::test]
+async fn the_hosts_list_has_the_newest_settled_purchases_and_every_waiting_one_however_old() {
+    let app = TestApp::with().env("LIMIT_FACTOR", "10").start().await;
+    let (host, ada) = tokio::join!(app.host(), app.player("Ada"));
+    host.correct(&ada, 220).await.ok();
+    let prize = list_prize(&host, 1, Value::Null).await;
+    all((0..220).map(|_| buy(&ada, &prize))).await;
+    let listed = async || host.read("/api/host/purchases").await["purchases"].take();
+    let bought = listed().await;
+    let bought = bought.as_array().unwrap();
+    assert_eq!(bought.len(), 220);
+
+    let settling = bought[..219].iter().zip(["hand-over", "refund"].into_iter().cycle());
+    all(settling.map(|(purchase, how)| settle(&host, purchase, how))).await;
+    let ids = |purchases: &[Value]| column(&json!(purchases), "id");
+    assert_eq!(column(&listed().await, "id"), ids(&[&bought[..50], &bought[219..]].concat()));
+    settle(&host, &bought[219], "hand-over").await.ok();
+    assert_eq!(column(&listed().await, "id"), ids(&bought[..50]));
+}
+
+#[tokio::test]
 async fn a_stock_of_three_sells_three_to_fifty_buyers_through_kills_and_without_the_dedup_layer() {
     let mut dedup = Redis::start().await;
     let setup = TestApp::with().instances(2).redis_config(DURABLE).env("DEDUP_REDIS_URL", &dedup.url());

@@ -1,8 +1,7 @@
 //! Buying a prize, and what a host then does about it.
 
-use std::collections::HashSet;
-
 use axum::extract::State;
+use redis::Cmd;
 use serde::Serialize;
 use serde_json::json;
 
@@ -23,6 +22,8 @@ use crate::server::web::state::App;
 
 const WAITING_LISTED: usize = 500;
 const SETTLED_LISTED: usize = 50;
+/// How many purchases are looked at in one step of the search for those.
+const STEP: isize = 100;
 
 #[derive(Serialize)]
 struct Buy<'a> {
@@ -42,6 +43,9 @@ script!(Settle => (), "settle.lua", [LUA]);
 
 /// The entries of `SALES` that follow from a ledger entry.
 pub(super) fn index_sale(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    if !field.mentions("prize") {
+        return Ok(Vec::new());
+    }
     let LedgerEntry { sequence, posting, .. } = LedgerEntry::parse(field.owner, field.value)?;
     let (what, prize, purchase) = match posting.reason {
         Reason::Purchase { prize, .. } => ("made", prize, sequence),
@@ -118,20 +122,44 @@ async fn find(store: &Store, id: &PurchaseId) -> AppResult<(LedgerEntry, PrizeId
     }
 }
 
+/// Goes back from the newest purchase only as far as the oldest that is still waiting.
 pub(super) async fn list(State(app): State<App>, Host(host): Host) -> AppResult<Json<Purchases>> {
-    let mut read = redis::pipe();
-    read.zrange(SALES.of("made:all"), 0, -1)
-        .zrange(SALES.of("refunded:all"), 0, -1)
-        .hkeys(HANDED_OVER.name());
-    let (made, refunded, handed_over): (Vec<u64>, HashSet<u64>, HashSet<u64>) =
+    let (all, mut read) = (SALES.of("made:all"), redis::pipe());
+    read.atomic().zcard(&all).zcard(SALES.of("refunded:all")).hlen(HANDED_OVER.name());
+    read.zrevrange(&all, 0, STEP - 1);
+    let (made, refunded, handed_over, mut step): (usize, usize, usize, Vec<u64>) =
         app.store.batch(&read).await?;
 
-    let (settled, waiting): (Vec<u64>, Vec<u64>) =
-        made.into_iter().partition(|purchase| refunded.contains(purchase) || handed_over.contains(purchase));
-    let mut listed: Vec<u64> = waiting.into_iter().take(WAITING_LISTED).collect();
-    listed.extend(settled.into_iter().rev().take(SETTLED_LISTED));
+    let (mut waiting, mut settled) = (Vec::new(), Vec::new());
+    while let Some(&oldest) = step.last() {
+        for (&purchase, state) in step.iter().zip(states(&app.store, &step).await?) {
+            if state == PurchaseState::Waiting { waiting.push(purchase) } else { settled.push(purchase) }
+        }
+        if waiting.len() + refunded + handed_over >= made && settled.len() >= SETTLED_LISTED {
+            break;
+        }
+        step = app
+            .store
+            .query(&Cmd::zrevrangebyscore_limit(&all, format!("({oldest}"), "-inf", 0, STEP))
+            .await?;
+    }
+    let mut listed: Vec<u64> = waiting.into_iter().rev().take(WAITING_LISTED).collect();
+    listed.extend(settled.into_iter().take(SETTLED_LISTED));
     listed.sort_unstable_by(|one, other| other.cmp(one));
     Ok(Json(Purchases { purchases: describe(&app.store, &host.league.calendar, &listed).await? }))
+}
+
+/// The states of the purchases with these sequence numbers, of which there is at least one.
+async fn states(store: &Store, sequences: &[u64]) -> AppResult<Vec<PurchaseState>> {
+    let mut read = redis::pipe();
+    read.zscore_multiple(SALES.of("refunded:all"), sequences).hmget(HANDED_OVER.name(), sequences);
+    let (refunded, handed_over): (Vec<Option<u64>>, Vec<Option<u64>>) = store.batch(&read).await?;
+    let state = |settled| match settled {
+        (Some(_), _) => PurchaseState::Refunded,
+        (None, Some(_)) => PurchaseState::HandedOver,
+        (None, None) => PurchaseState::Waiting,
+    };
+    Ok(refunded.into_iter().zip(handed_over).map(state).collect())
 }
 
 /// The purchases with these sequence numbers, in that order.
@@ -146,14 +174,7 @@ pub(super) async fn describe(
     let entries = ledger::entries(store, sequences).await?;
     let buyers: Vec<UserId> = entries.iter().map(|entry| entry.posting.user.clone()).collect();
     let names = players::both_names(store, &buyers).await?;
-    let mut read = redis::pipe();
-    read.cmd("ZMSCORE").arg(SALES.of("refunded:all")).arg(sequences).hmget(HANDED_OVER.name(), sequences);
-    let (refunded, handed_over): (Vec<Option<u64>>, Vec<Option<u64>>) = store.batch(&read).await?;
-    let states = refunded.into_iter().zip(handed_over).map(|settled| match settled {
-        (Some(_), _) => PurchaseState::Refunded,
-        (None, Some(_)) => PurchaseState::HandedOver,
-        (None, None) => PurchaseState::Waiting,
-    });
+    let states = states(store, sequences).await?;
 
     let mut purchases = Vec::new();
     for ((entry, [name, display_name]), state) in entries.into_iter().zip(names).zip(states) {
