@@ -74,6 +74,33 @@ test("a Nonogram takes drags, a change of brush and arrow keys", { tag: "@phone"
   await expectGrid(page, puzzle, { 0: "1", 1: "1", 2: "1", [size]: "0", [2 * size]: "1" });
 });
 
+for (const kind of ["sudoku", "binary", "nonogram"] as const) {
+  test(`a ${kind} keeps its input through reloads, and plays it once`, { tag: "@phone" }, async ({ page, player, hasTouch, consoleCheck }) => {
+    consoleCheck.allowNetworkErrors();
+    const puzzle = await player.nextPuzzle(kind);
+    const [first, second, third] = emptyCells(puzzle);
+    const goLive = await openEarly(page, puzzle.id);
+    await press(cell(page, first), hasTouch);
+    if (kind === "sudoku") await press(page.getByTestId("pad-1"), hasTouch);
+    if (kind === "binary") await press(cell(page, first), hasTouch);
+    if (kind === "nonogram") await drag(page, [second, third], hasTouch ? "touch" : "left");
+    await page.reload();
+    await expect(cell(page, first)).toHaveAttribute("data-early", kind === "sudoku" ? "1" : "•");
+    if (kind !== "nonogram") {
+      await cell(page, second).press("1");
+      await cell(page, third).press("1");
+    }
+    await page.reload();
+
+    await goLive();
+    const written = { [first]: "1", [second]: "1", [third]: "1" };
+    await expectGrid(page, puzzle, written);
+    await page.reload();
+    await hydrated(page);
+    await expectGrid(page, puzzle, written);
+  });
+}
+
 test("a drag goes on while the board comes to life", async ({ page, player }) => {
   const puzzle = await player.nextPuzzle("nonogram");
   const goLive = await openEarly(page, puzzle.id);

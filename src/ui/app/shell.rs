@@ -9,6 +9,9 @@ use crate::ui::{App, testid};
 const DESCRIPTION: &str =
     "A puzzle league: solve Binary, Sudoku and Nonogram puzzles, earn points and climb the leaderboard.";
 
+const EARLY_INPUT: &str =
+    concat!(include_str!("../board/early_input.js"), include_str!("../board/early_input_reload.js"));
+
 /// The whole document. `assets` is the versioned root of its files, such as `/assets/3fa9`.
 pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
     view! {
@@ -34,7 +37,7 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <App />
                 <FailureNotice />
                 // Not a module, which would run only after the first paint.
-                <script nonce=use_nonce()>{include_str!("../board/early_input.js")}</script>
+                <script nonce=use_nonce()>{EARLY_INPUT}</script>
                 <div id="page-end" hidden></div>
             </body>
         </html>
