@@ -20,6 +20,14 @@ test("assets are cached for ever, under this build's address alone", async ({ re
   }
 });
 
+test("no style rule has the whole page restyled whenever an element comes or goes", async ({ request }) => {
+  // Chromium does that if any selector ends in elements of no particular kind below a `:has()`.
+  const anyElementBelowHas = /:has\([^{}]*[ >+~](\*|:not\()[^{}]*/g;
+  expect("body:has(.a) .b>*,.c:has(.d)>:not(.e){top:0}".match(anyElementBelowHas)).toHaveLength(1);
+  const stylesheet = (await assetPaths(request)).find((path) => path.endsWith(".css"));
+  expect((await (await request.get(stylesheet ?? "")).text()).match(anyElementBelowHas)).toBeNull();
+});
+
 test("assets come in the smallest encoding that the browser takes", async ({ request }) => {
   test.skip(!process.env.SOLVEONCE_BIN, "only a release build compresses them");
   const encodings = { "gzip, br": "br", "gzip, br;q=0": "gzip", identity: undefined };
