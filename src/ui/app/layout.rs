@@ -8,7 +8,7 @@ use crate::api::Boot;
 use crate::api::me::{self, Menu};
 use crate::ui::app::tray::Tray;
 use crate::ui::components::icon::{self, Icon};
-use crate::ui::data::read::use_read;
+use crate::ui::data::read::{WhenRead, use_read};
 use crate::ui::data::viewer::{provide_me, use_league, use_me};
 use crate::ui::session::{LogoutButton, SessionProvider};
 use crate::ui::testid;
@@ -86,7 +86,7 @@ fn Navigation() -> impl IntoView {
     };
     view! {
         <nav class="main-nav" aria-label="Main">
-            <Transition>{SECTIONS.into_iter().map(link).collect_view()}</Transition>
+            <WhenRead>{SECTIONS.into_iter().map(link).collect_view()}</WhenRead>
         </nav>
     }
 }
@@ -115,14 +115,14 @@ fn Account() -> impl IntoView {
     let is_host = Memo::new(move |_| me.value().is_some_and(|me| me.host));
     view! {
         <nav class="account" aria-label="Account">
-            <Transition>
+            <WhenRead>
                 <span class="badge number" title="Your balance">
                     <Icon path=icon::STAR />
                     <span class="visually-hidden">"Balance "</span>
                     <span data-testid=testid::BALANCE>{move || me.value().map(|me| me.balance.0)}</span>
                 </span>
                 {move || is_host.get().then(|| icon_link("/host", "Host", icon::SLIDERS))}
-            </Transition>
+            </WhenRead>
             {icon_link("/profile", "Profile", icon::PERSON)}
             <LogoutButton class="button quiet"><Icon path=icon::EXIT /></LogoutButton>
         </nav>

@@ -32,6 +32,8 @@ pub fn App() -> impl IntoView {
     provide_context(RwSignal::from(league.clone()));
     provide_context(boot);
     provide_connection();
+    #[cfg(feature = "ssr")]
+    provide_context(crate::ui::data::read::PageReads::default());
 
     view! {
         <Title formatter=move |page| title(page, &league.read().name) />

@@ -144,17 +144,23 @@ pub fn Select(
     label: &'static str,
     name: &'static str,
     testid: &'static str,
-    options: Vec<(String, String)>,
+    #[prop(into)] options: Signal<Vec<(String, String)>>,
     #[prop(into)] value: Signal<String>,
 ) -> impl IntoView {
-    let option = |(own, label): (String, String)| {
-        view! { <option value=own.clone() selected=move || *value.read() == own>{label}</option> }
+    // One closure for them all, since each closure in a view becomes an effect, and there are 600 time zones.
+    let options = move || {
+        let chosen = value.get();
+        let option = |(own, label): (String, String)| {
+            let is_chosen = own == chosen;
+            view! { <option value=own selected=is_chosen>{label}</option> }
+        };
+        options.get().into_iter().map(option).collect_view()
     };
     view! {
         <div class="field">
             <label for=testid>{label}</label>
             <select id=testid data-testid=testid name=name>
-                {options.into_iter().map(option).collect_view()}
+                {options}
             </select>
         </div>
     }

@@ -61,15 +61,15 @@ fn Filters(
     // The inputs follow the back button too.
     Effect::watch(move || filter.track(), move |_, _, _| form::reset(node_ref), false);
     let kinds = EntryKind::VARIANTS.iter().map(|kind| (kind.as_str(), kind.label()));
-    let options =
-        [("", "Everything")].into_iter().chain(kinds).map(|(kind, label)| (kind.into(), label.into()));
+    let options = [("", "Everything")].into_iter().chain(kinds);
+    let options: Vec<_> = options.map(|(kind, label)| (kind.to_owned(), label.to_owned())).collect();
     let part = move |read: fn(Filter) -> String| Signal::derive(move || read(filter.get()));
     let (kind, from, to) = (part(|all| all.kind), part(|all| all.from), part(|all| all.to));
     view! {
         <Form class="history-filters" node_ref on_submit=move |_: Fields| _ = apply.run(())>
             <Field label="From" name="from" testid=testid::HISTORY_FROM input=Input::Date value=from optional=true />
             <Field label="To" name="to" testid=testid::HISTORY_TO input=Input::Date value=to optional=true />
-            <Select label="Show" name="kind" testid=testid::HISTORY_KIND options=options.collect() value=kind />
+            <Select label="Show" name="kind" testid=testid::HISTORY_KIND options value=kind />
             <button class="button" data-testid=testid::HISTORY_FILTER>"Filter"</button>
         </Form>
     }

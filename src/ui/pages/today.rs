@@ -4,12 +4,12 @@ use leptos::prelude::*;
 
 use crate::api::Points;
 use crate::api::dailies::Today;
-use crate::ui::data::read::Read;
+use crate::ui::data::read::{Read, WhenRead};
 use crate::ui::{format, testid};
 
 /// Shows `lines`, which keep their place while the read is loading or has failed.
 pub(super) fn about_today(read: Read<Today>, lines: fn(Option<Today>) -> AnyView) -> AnyView {
-    view! { <Transition fallback=move || lines(None)>{move || lines(read.value())}</Transition> }.into_any()
+    view! { <WhenRead fallback=move || lines(None)>{move || lines(read.value())}</WhenRead> }.into_any()
 }
 
 pub(super) fn standing(today: Option<Today>) -> AnyView {

@@ -6,6 +6,7 @@
 mod answer;
 mod text;
 mod view;
+mod waiting;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -16,6 +17,9 @@ use serde::de::DeserializeOwned;
 use self::answer::{body_of, unreadable};
 use self::text::TextRead;
 use self::view::Rebuild;
+pub use self::waiting::WhenRead;
+#[cfg(feature = "ssr")]
+pub(in crate::ui) use self::waiting::server::PageReads;
 use crate::api::{self, ApiError};
 use crate::client::json;
 use crate::ui::data::connection::{client, explain};
@@ -41,17 +45,17 @@ impl<T> Copy for Read<T> {}
 /// - a write settles, or the player comes back to the page;
 /// - the time comes that the last answer named, or the last read failed a few seconds ago.
 ///
-/// Call it in a component's body, not inside [`Loaded`]'s children: the server runs those more than once.
+/// Call it in a component's body, not inside [`Loaded`]'s children: the server and the browser build those in
+/// different orders, and would mix their answers up.
 pub fn use_read<T>(get: impl Fn() -> api::Get<T> + Send + Sync + 'static) -> Read<T> {
     let topics = untrack(&get).topics;
     Read { text: TextRead::new(Box::new(move || get().path), topics), value: PhantomData }
 }
 
 impl<T: DeserializeOwned> Read<T> {
-    /// The latest value. In a view, call it under [`Loaded`] or a `Transition`.
+    /// The latest value. In a view, call it under [`Loaded`] or [`WhenRead`].
     pub fn value(&self) -> Option<T> {
-        let body = self.text.result().and_then(Result::ok)?;
-        json::parse(&body)
+        json::parse(&self.text.body()?)
     }
 
     /// Reads again.
@@ -109,10 +113,15 @@ where
     F: Fn(Memo<T>) -> V + Send + Sync + 'static,
     V: IntoView + 'static,
 {
-    let render = move |_: &str| {
-        let first = read.value()?;
-        // The children are about to be removed when there is no value, but may read the memo until then.
-        let latest = Memo::new(move |last| read.value().unwrap_or_else(|| last.unwrap_or(&first).clone()));
+    let render = move |body: &str| {
+        let (first, first_body): (T, _) = (json::parse(body)?, body.to_owned());
+        let latest = Memo::new(move |last| {
+            let body = read.text.body();
+            let is_first = body.as_ref() == Some(&first_body);
+            let newer = body.filter(|_| !is_first).and_then(|body| json::parse(&body));
+            // The children are about to be removed when there is no value, but may read the memo until then.
+            newer.unwrap_or_else(|| last.filter(|_| !is_first).unwrap_or(&first).clone())
+        });
         Some(children(latest).into_any())
     };
     view::show(read.text, Rebuild::Once, Arc::new(render))

@@ -11,7 +11,7 @@ use crate::client::AbortHandle;
 use crate::ui::data::codec::JsonCodec;
 use crate::ui::data::connection::{Connection, client, connection};
 
-type AnswerResource = Resource<Option<Answer>, JsonCodec>;
+pub(super) type AnswerResource = Resource<Option<Answer>, JsonCodec>;
 
 /// A resource over the API client. It makes one request at a time.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ impl TextRead {
             }
         };
         let resource = Resource::new_with_options(|| (), request, false);
+        #[cfg(feature = "ssr")]
+        super::PageReads::add(resource);
         let shown = Memo::new(move |_| {
             resource.track();
             result_for(&path.read(), resource)
@@ -73,6 +75,11 @@ impl TextRead {
         self.shown.try_with(|_| ())?;
         // Taken from the resource and not from the memo, which is how a `Transition` knows to wait for it.
         result_for(&self.path.read_untracked(), self.resource)
+    }
+
+    /// The JSON, if the present path has answered with any.
+    pub fn body(self) -> Option<String> {
+        self.result()?.ok()
     }
 
     /// Ends the request under way, if any, and makes a new one.

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::answer::unreadable;
 use super::text::TextRead;
+use super::waiting::WhenRead;
 use crate::api::{ApiError, ErrorCode};
 use crate::ui::components::page::{GoToPuzzles, set_status};
 use crate::ui::testid;
@@ -35,7 +36,7 @@ pub(super) fn show(read: TextRead, rebuild: Rebuild, render: Render) -> AnyView 
             untrack(&build)
         }
     };
-    view! { <Transition fallback=loading>{content}</Transition> }.into_any()
+    view! { <WhenRead fallback=loading>{content}</WhenRead> }.into_any()
 }
 
 fn loading() -> AnyView {

@@ -23,7 +23,7 @@ pub(super) fn Fairness(league: Memo<HostedLeague>) -> impl IntoView {
     };
     let levels = Difficulty::ALL.map(|difficulty| (difficulty.as_str(), difficulty.title()));
     let options = [("", "Rising through the week")].into_iter().chain(levels);
-    let options = options.map(|(value, label)| (value.to_owned(), label.to_owned())).collect();
+    let options: Vec<_> = options.map(|(value, label)| (value.to_owned(), label.to_owned())).collect();
     let difficulty = Signal::derive(move || {
         league.read().scoring.daily_difficulty.map_or("", Difficulty::as_str).to_owned()
     });

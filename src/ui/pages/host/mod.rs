@@ -47,21 +47,17 @@ pub fn Host() -> impl IntoView {
                     <Sections />
                     <Live read=league let:value>
                         <Invitation league=value on_change=move || league.refetch() />
-                    </Live>
-                    <Players read=players search sort cursor />
-                    <section class="section" id="settings">
-                        <Live read=league let:value>
+                        <Players read=players search sort cursor />
+                        <section class="section" id="settings">
                             <Settings league=value />
                             <Fairness league=value />
                             <PlayersMay league=value />
-                        </Live>
-                    </section>
-                    <section class="section" id="data">
-                        <Live read=league let:value>
+                        </section>
+                        <section class="section" id="data">
                             <Backups league=value />
-                        </Live>
-                        <Exports />
-                    </section>
+                            <Exports />
+                        </section>
+                    </Live>
                 </Show>
             </Live>
         </Page>

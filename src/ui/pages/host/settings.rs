@@ -1,5 +1,6 @@
 //! The league's name, its time zone and the switch for gifts.
 
+use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 use crate::api::host::{self, HostedLeague, LeagueSettings};
@@ -25,12 +26,17 @@ pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {
             version: settings.read_untracked().version,
         }));
     };
-    let options = league
-        .get_untracked()
-        .time_zones
-        .into_iter()
-        .map(|zone| (zone.clone(), zone.replace('_', " ")))
-        .collect();
+    // The other zones come a moment after the page is live. They are nine tenths of its elements, and a slow phone
+    // would not respond while it took them over along with the rest.
+    let has_every_zone = RwSignal::new(false);
+    Effect::new(move |_: Option<Timeout>| Timeout::new(0, move || _ = has_every_zone.try_set(true)));
+    let options = Signal::derive(move || {
+        let zones = match has_every_zone.get() {
+            true => league.read_untracked().time_zones.clone(),
+            false => vec![settings.get().time_zone],
+        };
+        zones.into_iter().map(|zone| (zone.clone(), zone.replace('_', " "))).collect()
+    });
     let name = Signal::derive(move || settings.get().name);
     let zone = Signal::derive(move || settings.get().time_zone);
     let gifts = Signal::derive(move || settings.read().gifts);

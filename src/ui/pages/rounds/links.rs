@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::api::rounds::{self, RoundState, RoundSummary};
-use crate::ui::data::read::use_read;
+use crate::ui::data::read::{WhenRead, use_read};
 use crate::ui::testid;
 
 /// Shows nothing unless a round is open, about to start or just over.
@@ -25,7 +25,7 @@ pub(in crate::ui) fn CurrentRounds() -> impl IntoView {
             .into_any()
         })
     };
-    view! { <Transition>{shelf}</Transition> }
+    view! { <WhenRead>{shelf}</WhenRead> }
 }
 
 /// A card for each round, which leads to its id under `folder`.
