@@ -1,7 +1,7 @@
 //! A plain connection to Redis, and a reader of its replies. The dedup layer and the league's store both use them.
 //!
-//! The parser of redis-rs takes about 350 ns for each value in a reply. With it, the host's table of players takes
-//! a third longer, and `solveonce check` a fifth.
+//! The parser of redis-rs takes about 350 ns for each value in a reply. With it, the league's benchmark case
+//! `GET /api/host/players` takes a third longer.
 
 use std::{io, mem};
 

@@ -14,7 +14,7 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::{SsrMode, path};
 
 use self::layout::Layout;
-use crate::api::Boot;
+use crate::api::{Boot, League};
 use crate::ui::data::codec::JsonCodec;
 use crate::ui::data::connection::provide_connection;
 use crate::ui::pages::{
@@ -25,6 +25,11 @@ use crate::ui::pages::{
 /// The whole app. On the server, it needs a [`Boot`] and an API client as contexts.
 #[component]
 pub fn App() -> impl IntoView {
+    root(provide_contexts())
+}
+
+/// Sets up what every page shares, and returns the league for [`root`].
+fn provide_contexts() -> ArcRwSignal<League> {
     provide_meta_context();
     let boot = SharedValue::<_, JsonCodec>::new_with_encoding(expect_context::<Boot>).into_inner();
     // Counted, not in the arena: the server formats the title when the request's arena is no longer active.
@@ -34,7 +39,10 @@ pub fn App() -> impl IntoView {
     provide_connection();
     #[cfg(feature = "ssr")]
     provide_context(crate::ui::data::read::PageReads::default());
+    league
+}
 
+fn root(league: ArcRwSignal<League>) -> AnyView {
     view! {
         <Title formatter=move |page| title(page, &league.read().name) />
         <Router>
@@ -67,6 +75,7 @@ pub fn App() -> impl IntoView {
         </Router>
         <HydratedMark />
     }
+    .into_any()
 }
 
 /// On the server, `leptos_meta` writes the title into the HTML without escaping it.

@@ -30,15 +30,43 @@ const painted = new Promise((resolve) => {
   setTimeout(resolve, 500);
 });
 
+/** Lets the browser answer input. A timer would do too, but in a hidden tab it waits a second. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve));
+}
+
+/** The wasm runs its effects and futures as microtasks. These are held here until all of the page is hydrated. */
+const heldBack = [];
+
+function withoutEffects(step) {
+  const queue = queueMicrotask;
+  window.queueMicrotask = (task) => heldBack.push(task);
+  try {
+    return step();
+  } finally {
+    window.queueMicrotask = queue;
+  }
+}
+
 async function start() {
   const [app, wasm] = await Promise.all([import(gluePath), painted.then(() => fetch(wasmPath))]);
   await app.default({ module_or_path: wasm });
+  await nextTask();
   await app.download_page();
+  await nextTask();
+  const buildViews = withoutEffects(app.connect);
+  await nextTask();
+  const hydrate = withoutEffects(buildViews);
+  await nextTask();
   // Hydration expects the body to hold exactly what the app has rendered.
   document.querySelector("body > noscript").remove();
   undoTranslation();
-  app.hydrate();
-  // Effects run as microtasks, so by the next task the board is listening and has its saved grid.
+  withoutEffects(hydrate);
+  await nextTask();
+  heldBack.forEach((task) => queueMicrotask(task));
+  // By the next task the board is listening and has its saved grid.
   setTimeout(handOverInput);
 }
 

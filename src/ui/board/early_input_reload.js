@@ -13,14 +13,14 @@ function storeEarlyEvents() {
     bounds,
   }));
   sessionStorage.removeItem(STORAGE_KEY);
-  if (events.length > 0) sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ path: location.pathname, events }));
+  if (events.length > 0) sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ page: location.pathname, events }));
 }
 
 /** Only the tab's very next page gets them. After any other, the grid may have moved on. */
 function takeStoredEvents() {
   const stored = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
   sessionStorage.removeItem(STORAGE_KEY);
-  if (!grid || stored?.path !== location.pathname) return;
+  if (!grid || stored?.page !== location.pathname) return;
   for (const { type, fields, testid, bounds } of stored.events) {
     const Kind = type === "keydown" ? KeyboardEvent : PointerEvent;
     const event = new Kind(type, { ...fields, bubbles: true, cancelable: true });

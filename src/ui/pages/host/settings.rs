@@ -9,6 +9,25 @@ use crate::ui::data::viewer::use_league;
 use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::testid;
 
+/// How many time zones join the list at a time, and the pause before they do.
+const ZONES_PER_STEP: usize = 100;
+const PAUSE_MS: u32 = 30;
+
+/// The league's own zone, and once the page is live, the others. There are 600, and making all of their elements at
+/// once would keep a slow phone from responding.
+fn zone_options(league: HostedLeague) -> Signal<Vec<(String, String)>> {
+    let (own, mut zones) = (league.settings.time_zone, league.time_zones);
+    zones.retain(|zone| *zone != own);
+    zones.insert(0, own);
+    let (count, listed) = (zones.len(), RwSignal::new(1));
+    Effect::new(move |_: Option<Option<Timeout>>| {
+        let list_more = move || _ = listed.try_update(|listed| *listed += ZONES_PER_STEP);
+        (listed.get() < count).then(|| Timeout::new(PAUSE_MS, list_more))
+    });
+    let option = |zone: &String| (zone.clone(), zone.replace('_', " "));
+    Signal::derive(move || zones.iter().take(listed.get()).map(option).collect())
+}
+
 #[component]
 pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {
     let (write, shown) = (use_write(), use_league());
@@ -26,17 +45,7 @@ pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {
             version: settings.read_untracked().version,
         }));
     };
-    // The other zones come a moment after the page is live. They are nine tenths of its elements, and a slow phone
-    // would not respond while it took them over along with the rest.
-    let has_every_zone = RwSignal::new(false);
-    Effect::new(move |_: Option<Timeout>| Timeout::new(0, move || _ = has_every_zone.try_set(true)));
-    let options = Signal::derive(move || {
-        let zones = match has_every_zone.get() {
-            true => league.read_untracked().time_zones.clone(),
-            false => vec![settings.get().time_zone],
-        };
-        zones.into_iter().map(|zone| (zone.clone(), zone.replace('_', " "))).collect()
-    });
+    let options = zone_options(league.get_untracked());
     let name = Signal::derive(move || settings.get().name);
     let zone = Signal::derive(move || settings.get().time_zone);
     let gifts = Signal::derive(move || settings.read().gifts);
