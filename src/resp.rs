@@ -6,9 +6,11 @@
 use std::{io, mem};
 
 use bytes::{Buf, BytesMut};
+use futures_util::future::select_ok;
+use redis::io::tcp::socket2::SockRef;
 use redis::{ConnectionAddr, ConnectionInfo, RedisResult, Value};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpStream, lookup_host};
 
 /// The least room that is made for one read from the socket.
 const READ_BYTES: usize = 64 << 10;
@@ -22,8 +24,11 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 pub(crate) async fn connect(info: &ConnectionInfo) -> RedisResult<Option<Box<dyn Stream>>> {
     let mut stream: Box<dyn Stream> = match info.addr() {
         ConnectionAddr::Tcp(host, port) => {
-            let stream = TcpStream::connect((host.as_str(), *port)).await?;
+            let stream = connect_to_any_address(host, *port).await?;
             stream.set_nodelay(true)?;
+            if let Some(keepalive) = info.tcp_settings().keepalive() {
+                SockRef::from(&stream).set_tcp_keepalive(keepalive)?;
+            }
             Box::new(stream)
         }
         #[cfg(unix)]
@@ -41,6 +46,16 @@ pub(crate) async fn connect(info: &ConnectionInfo) -> RedisResult<Option<Box<dyn
     let replies = ReplyReader::default().read(&mut stream, greeting.len(), || ()).await?;
     Value::Array(replies).extract_error()?;
     Ok(Some(stream))
+}
+
+/// Tries all of a host's addresses at once, since one that drops packets would use up the caller's time.
+async fn connect_to_any_address(host: &str, port: u16) -> io::Result<TcpStream> {
+    let addresses = lookup_host((host, port)).await?;
+    let attempts: Vec<_> = addresses.map(|address| Box::pin(TcpStream::connect(address))).collect();
+    if attempts.is_empty() {
+        return Err(io::ErrorKind::AddrNotAvailable.into());
+    }
+    Ok(select_ok(attempts).await?.0)
 }
 
 /// Reads RESP2. After an error or a cancelled `read` it is out of step, and its connection must be dropped.

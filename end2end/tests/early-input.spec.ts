@@ -101,6 +101,19 @@ for (const kind of ["sudoku", "binary", "nonogram"] as const) {
   });
 }
 
+test("input from before a long time away is not played", async ({ page, player, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  const puzzle = await player.nextPuzzle("binary");
+  const goLive = await openEarly(page, puzzle.id);
+  await cell(page, emptyCells(puzzle)[0]).click();
+  await page.goto("about:blank");
+  await page.clock.setSystemTime(Date.now() + 2 * 60_000);
+  await page.goto(`/puzzles/${puzzle.id}`);
+  await expect(page.locator("[data-early]")).toHaveCount(0);
+  await goLive();
+  await expectGrid(page, puzzle, {});
+});
+
 test("a drag goes on while the board comes to life", async ({ page, player }) => {
   const puzzle = await player.nextPuzzle("nonogram");
   const goLive = await openEarly(page, puzzle.id);

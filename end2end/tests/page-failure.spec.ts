@@ -42,6 +42,26 @@ test("hydration panics on a page that something else has changed", async ({ play
   await expectReloadToHelp(page);
 });
 
+test("a link that is pressed between any two steps of the start leads to its page", async ({ player: { page }, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  // Each pause between two steps makes one channel.
+  await page.addInitScript(() => {
+    let pausesLeft = Number(new URLSearchParams(location.search).get("pause"));
+    window.MessageChannel = class extends MessageChannel {
+      constructor() {
+        super();
+        if (--pausesLeft === 0) document.querySelector<HTMLElement>('.main-nav [href="/history"]')?.click();
+      }
+    };
+  });
+  for (const pause of [1, 2, 3, 4, 5]) {
+    await page.goto(`/play?pause=${pause}`, { waitUntil: "commit" });
+    await expect(page.getByTestId("history-export")).toBeEnabled();
+    await hydrated(page);
+    await expect(page.getByTestId("page-failed")).toHaveCount(0);
+  }
+});
+
 test("the wasm panics later", async ({ player: { page }, consoleCheck }) => {
   consoleCheck.allow(PANIC);
   await visit(page, "/play");

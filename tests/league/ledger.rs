@@ -68,6 +68,7 @@ async fn check_finds_whatever_does_not_follow_from_the_ledger() {
         (vec!["HINCRBY", &account, "score:all", "1"], "has score 26, but the ledger gives 25"),
         (vec!["ZINCRBY", "solveonce:board:all", "2", &ada.id], "has all-time standing 27"),
         (repeat, "entry 6 pays a second time"),
+        (vec!["HSET", &account, "balance", "plenty"], &format!("the player {} cannot be read", ada.id)),
         (vec!["XDEL", "solveonce:ledger", &gift.0], "gifts sent and received differ by 3"),
         (vec!["XADD", "solveonce:ledger", "0-7", "id", "{", "balance", "0"], "ledger entry"),
     ] {

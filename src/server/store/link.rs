@@ -3,7 +3,7 @@
 use std::io;
 
 use redis::aio::{ConnectionLike, MultiplexedConnection};
-use redis::{AsyncConnectionConfig, Client, Cmd, Pipeline, RedisResult, Value};
+use redis::{AsyncConnectionConfig, Client, Cmd, Pipeline, RedisError, RedisResult, Value};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
@@ -36,7 +36,13 @@ struct Awaited {
 
 impl Link {
     pub async fn open(client: &Client) -> RedisResult<Self> {
-        let Some(stream) = resp::connect(client.get_connection_info()).await? else {
+        // Whatever Redis refuses a connection with, such as too many clients, it is no fault of the request.
+        let connected = resp::connect(client.get_connection_info()).await;
+        let as_outage = |error: RedisError| match error.code() {
+            Some("ERR") => io::Error::other(error.to_string()).into(),
+            _ => error,
+        };
+        let Some(stream) = connected.map_err(as_outage)? else {
             let config = AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
             return Ok(Self::Tls(client.get_multiplexed_async_connection_with_config(&config).await?));
         };

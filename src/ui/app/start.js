@@ -50,6 +50,15 @@ function withoutEffects(step) {
   }
 }
 
+// The router listens from before the page is hydrated, and would have another page hydrated against this one's HTML.
+// So until then, links and Back load the page that they lead to.
+const untilHydrated = new AbortController();
+const here = () => location.pathname + location.search;
+const rendered = here();
+const listening = { capture: true, signal: untilHydrated.signal };
+addEventListener("click", (event) => event.target.closest("a") && event.stopPropagation(), listening);
+addEventListener("popstate", () => here() !== rendered && location.reload(), listening);
+
 async function start() {
   const [app, wasm] = await Promise.all([import(gluePath), painted.then(() => fetch(wasmPath))]);
   await app.default({ module_or_path: wasm });
@@ -64,6 +73,7 @@ async function start() {
   document.querySelector("body > noscript").remove();
   undoTranslation();
   withoutEffects(hydrate);
+  untilHydrated.abort();
   await nextTask();
   heldBack.forEach((task) => queueMicrotask(task));
   // By the next task the board is listening and has its saved grid.

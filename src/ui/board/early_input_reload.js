@@ -2,6 +2,8 @@
 // `shell.rs` puts it after `early_input.js`.
 
 const STORAGE_KEY = "solveonce.early-input";
+/** Longer than a reload takes. After more time away, the grid may have moved on. */
+const KEPT_MS = 60_000;
 /** What the board's handlers read of an event. */
 const EVENT_FIELDS = "key code shiftKey ctrlKey metaKey altKey button detail pointerId isPrimary clientX clientY".split(" ");
 
@@ -12,15 +14,16 @@ function storeEarlyEvents() {
     testid: target.closest("[data-testid]")?.getAttribute("data-testid"),
     bounds,
   }));
+  const stored = { page: location.pathname, leftAt: Date.now(), events };
   sessionStorage.removeItem(STORAGE_KEY);
-  if (events.length > 0) sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ page: location.pathname, events }));
+  if (events.length > 0) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(stored));
 }
 
-/** Only the tab's very next page gets them. After any other, the grid may have moved on. */
+/** The next of the league's pages in this tab takes them, and drops them unless it is the same one. */
 function takeStoredEvents() {
   const stored = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
   sessionStorage.removeItem(STORAGE_KEY);
-  if (!grid || stored?.page !== location.pathname) return;
+  if (!grid || stored?.page !== location.pathname || Date.now() - stored.leftAt > KEPT_MS) return;
   for (const { type, fields, testid, bounds } of stored.events) {
     const Kind = type === "keydown" ? KeyboardEvent : PointerEvent;
     const event = new Kind(type, { ...fields, bubbles: true, cancelable: true });

@@ -51,8 +51,11 @@ pub(crate) async fn audit(store: &Store, names: &KeyNames) -> AppResult<(u64, Ve
     let mut snapshots = snapshot::take_all(store, Vec::from_iter(users), periods.clone());
     while let Some(snapshot) = snapshots.recv().await.transpose()? {
         replay.advance(store, snapshot.end).await?;
-        for found in &snapshot.players {
-            replay.compare(found, &periods);
+        for found in snapshot.players {
+            match found {
+                Ok(found) => replay.compare(&found, &periods),
+                Err(unreadable) => replay.problems.push(format!("{unreadable:#}")),
+            }
         }
     }
     if replay.gifts_in_transit != Points::ZERO {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Context;
 use redis::{FromRedisValue, Pipeline, Value};
 use tokio::sync::mpsc;
 
@@ -19,7 +20,8 @@ pub(super) type Figures = BTreeMap<String, Points>;
 pub(super) struct Snapshot {
     /// The ledger's length at that moment.
     pub end: u64,
-    pub players: Vec<Found>,
+    /// An error for each player whose keys hold something that cannot be read.
+    pub players: Vec<anyhow::Result<Found>>,
 }
 
 /// What Redis holds for one player.
@@ -60,16 +62,23 @@ async fn take(store: &Store, users: &[UserId], periods: &BTreeSet<String>) -> Ap
     for user in users {
         ask_about(&mut transaction, user);
     }
+    let replies_per_player = (transaction.len() - 1) / users.len();
     for period in periods {
         transaction.zscore_multiple(BOARD.of(period), &ids);
     }
 
     let mut replies = Replies(store.batch::<Vec<Value>>(&transaction).await?.into_iter());
     let end = replies.next()?;
-    let mut players: Vec<Found> = users.iter().map(|user| replies.about(user)).collect::<Result<_, _>>()?;
+    let read = |user| {
+        let found = replies.split_off(replies_per_player).about(user);
+        found.with_context(|| format!("the player {user} cannot be read"))
+    };
+    let mut players: Vec<_> = users.iter().map(read).collect();
     for period in periods {
         for (found, score) in players.iter_mut().zip(replies.next::<Vec<Option<Points>>>()?) {
-            found.standings.extend(score.map(|score| (period.clone(), score)));
+            if let (Ok(found), Some(score)) = (found, score) {
+                found.standings.insert(period.clone(), score);
+            }
         }
     }
     Ok(Snapshot { end, players })
@@ -92,7 +101,12 @@ impl Replies {
         Ok(T::from_redis_value(self.0.next().unwrap_or(Value::Nil))?)
     }
 
-    fn about(&mut self, user: &UserId) -> anyhow::Result<Found> {
+    /// Takes the next `count` of them.
+    fn split_off(&mut self, count: usize) -> Self {
+        Self(Vec::from_iter(self.0.by_ref().take(count)).into_iter())
+    }
+
+    fn about(mut self, user: &UserId) -> anyhow::Result<Found> {
         Ok(Found {
             player: Player::from_fields(user.clone(), &self.next::<Fields>()?, Totals::default())?,
             is_listed_as_unranked: self.next()?,
