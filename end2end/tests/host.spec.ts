@@ -43,6 +43,19 @@ test("the host sees how old the newest backup is", { tag: "@phone" }, async ({ h
   }).toPass();
 });
 
+test("a choice that is not saved yet stays while the list grows and the league changes", async ({ host }) => {
+  const { page } = host;
+  await visit(page, "/host");
+  const [zone, difficulty] = [page.getByTestId("host-time-zone"), page.getByTestId("host-daily-difficulty")];
+  await zone.selectOption("Africa/Accra");
+  await difficulty.selectOption("hard");
+  await submit(page, { "host-join-code": "another" }, "host-join-code-save");
+  await expect(page.getByTestId("host-invitation")).toHaveValue(/code=another/);
+  await expect(zone.locator("option").last()).toHaveText("Zulu");
+  await expect(zone).toHaveValue("Africa/Accra");
+  await expect(difficulty).toHaveValue("hard");
+});
+
 test("the league's name, time zone and gifts can be changed", { tag: "@phone" }, async ({ host: { page } }) => {
   await visit(page, "/host");
   await page.getByTestId("host-time-zone").selectOption("America/New York");

@@ -5,6 +5,8 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::{FormData, HtmlFormElement};
 
+use super::keyed_list::KeyedList;
+
 /// What a form held when it was submitted.
 pub struct Fields(Option<FormData>);
 
@@ -147,20 +149,15 @@ pub fn Select(
     #[prop(into)] options: Signal<Vec<(String, String)>>,
     #[prop(into)] value: Signal<String>,
 ) -> impl IntoView {
-    // One closure for them all, since each closure in a view becomes an effect, and there are 600 time zones.
-    let options = move || {
-        let chosen = value.get();
-        let option = |(own, label): (String, String)| {
-            let is_chosen = own == chosen;
-            view! { <option value=own selected=is_chosen>{label}</option> }
-        };
-        options.get().into_iter().map(option).collect_view()
+    // An option is never built again. That would set its `selected` anew, and undo what the user has chosen.
+    let option = move |(own, label): (String, String)| {
+        view! { <option value=own.clone() selected=move || *value.read() == own>{label}</option> }
     };
     view! {
         <div class="field">
             <label for=testid>{label}</label>
             <select id=testid data-testid=testid name=name>
-                {options}
+                <KeyedList each=move || options.get() key=|(own, _)| own.clone() children=option />
             </select>
         </div>
     }

@@ -10,8 +10,8 @@ use crate::ui::data::write::{RequestStatus, WriteButton, use_write};
 use crate::ui::testid;
 
 /// How many time zones join the list at a time, and the pause before they do.
-const ZONES_PER_STEP: usize = 100;
-const PAUSE_MS: u32 = 30;
+const ZONES_PER_STEP: usize = 50;
+const PAUSE_MS: u32 = 20;
 
 /// The league's own zone, and once the page is live, the others. There are 600, and making all of their elements at
 /// once would keep a slow phone from responding.
@@ -47,7 +47,7 @@ pub(super) fn Settings(league: Memo<HostedLeague>) -> impl IntoView {
     };
     let options = zone_options(league.get_untracked());
     let name = Signal::derive(move || settings.get().name);
-    let zone = Signal::derive(move || settings.get().time_zone);
+    let zone = Signal::derive(move || settings.read().time_zone.clone());
     let gifts = Signal::derive(move || settings.read().gifts);
     view! {
         <section class="card form-card">
