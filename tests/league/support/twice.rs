@@ -27,13 +27,18 @@ async fn relay(mut app: TcpStream, redis_port: u16) -> io::Result<()> {
     redis.set_nodelay(true)?;
     let ((from_app, mut to_app), (mut from_redis, mut to_redis)) = (app.split(), redis.split());
     let requests = async {
-        let mut from_app = BufReader::new(from_app);
+        let (mut from_app, mut unsent) = (BufReader::new(from_app), Vec::new());
         loop {
             let command = read_command(&mut from_app).await?;
             let is_script = command.windows(11).take(16).any(|bytes| bytes == b"\r\nEVALSHA\r\n");
             let first_copy =
                 if is_script { [&b"CLIENT REPLY SKIP\r\n"[..], &command].concat() } else { vec![] };
-            to_redis.write_all(&[first_copy, command].concat()).await?;
+            unsent.extend([first_copy, command].concat());
+            // What has come together goes on together, so that a pipeline is still one round trip.
+            if from_app.buffer().is_empty() {
+                to_redis.write_all(&unsent).await?;
+                unsent.clear();
+            }
         }
     };
     tokio::select! {
