@@ -4,8 +4,8 @@
 //! It is therefore exact after any crash of a process. After a power cut it can be some seconds old,
 //! which does no harm: a log may hold more than it says, but never less.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufReader};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,8 @@ use super::{FOLDER, LogError};
 
 /// One sector, which a disk writes whole. Keeping to one size also means that a full disk can take it.
 const PADDED_BYTES: usize = 512;
+/// How much of the log is read at a time.
+const CHUNK_BYTES: u64 = 1 << 16;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Acknowledged {
@@ -39,16 +41,21 @@ impl Acknowledged {
     pub fn verify(&mut self, data: &Path, manifest: &Manifest) -> Result<(), LogError> {
         self.follow_rewrite(data, manifest)?;
         for extent in &mut self.extents {
-            let file = extent.open(data)?;
+            let (file, metadata) = extent.open(data)?;
             let mut found = Extent::default();
             found.extend(&file, extent.length)?;
             if found.crc32 != extent.crc32 {
                 return Err(LogError::damaged(&extent.path(data), "has changed since it was written"));
             }
             // The folder may have been copied here while no Redis ran.
-            extent.inode = file.metadata()?.ino();
+            extent.inode = metadata.ino();
         }
         Ok(())
+    }
+
+    /// Whether the parts still have just these lengths. The newest is the likeliest to have grown, and comes first.
+    pub fn is_current(&self, data: &Path) -> bool {
+        self.extents.iter().rev().all(|extent| extent.is_whole_file(data))
     }
 
     /// Takes in what has been added to the log.
@@ -60,9 +67,8 @@ impl Acknowledged {
                 self.extents.push(Extent { name: part.name.clone(), inode, ..Extent::default() });
             }
         }
-        for extent in &mut self.extents {
-            let file = extent.open(data)?;
-            let metadata = file.metadata()?;
+        for extent in self.extents.iter_mut().filter(|extent| !extent.is_whole_file(data)) {
+            let (file, metadata) = extent.open(data)?;
             if metadata.ino() != extent.inode {
                 return Err(LogError::damaged(&extent.path(data), "was replaced"));
             }
@@ -98,30 +104,30 @@ impl Extent {
         data.join(FOLDER).join(&self.name)
     }
 
-    fn open(&self, data: &Path) -> Result<File, LogError> {
+    fn is_whole_file(&self, data: &Path) -> bool {
+        fs::metadata(self.path(data)).is_ok_and(|file| (file.ino(), file.len()) == (self.inode, self.length))
+    }
+
+    fn open(&self, data: &Path) -> Result<(File, Metadata), LogError> {
         let path = self.path(data);
         let file = super::open(&path)?;
-        let length = file.metadata()?.len();
+        let metadata = file.metadata()?;
+        let length = metadata.len();
         if length < self.length {
             let how = format!("is cut short, to {length} of its {} bytes", self.length);
             return Err(LogError::damaged(&path, how));
         }
-        Ok(file)
+        Ok((file, metadata))
     }
 
     /// Reads on as far as `length`, and adds those bytes to the checksum.
-    fn extend(&mut self, mut file: &File, length: u64) -> io::Result<()> {
-        if length <= self.length {
-            return Ok(());
-        }
-        file.seek(SeekFrom::Start(self.length))?;
-        let mut reader = BufReader::with_capacity(1 << 16, file.take(length - self.length));
-        let mut checksum = crc32fast::Hasher::new_with_initial(self.crc32);
-        while let bytes @ [_, ..] = reader.fill_buf()? {
-            let count = bytes.len();
-            checksum.update(bytes);
-            reader.consume(count);
-            self.length += count as u64;
+    fn extend(&mut self, file: &File, length: u64) -> io::Result<()> {
+        let (mut checksum, mut chunk) = (crc32fast::Hasher::new_with_initial(self.crc32), Vec::new());
+        while self.length < length {
+            chunk.resize(CHUNK_BYTES.min(length - self.length) as usize, 0);
+            file.read_exact_at(&mut chunk, self.length)?;
+            checksum.update(&chunk);
+            self.length += chunk.len() as u64;
         }
         self.crc32 = checksum.finalize();
         Ok(())
@@ -146,15 +152,17 @@ impl AcknowledgedFile {
 
     /// `None` if it is new or unreadable.
     pub fn read(&mut self) -> io::Result<Option<Acknowledged>> {
-        let mut bytes = vec![];
-        self.0.read_to_end(&mut bytes)?;
         // After the text comes padding, or the end of a longer text that it has replaced.
-        Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().next().and_then(Result::ok))
+        match serde_json::Deserializer::from_reader(BufReader::new(&self.0)).into_iter().next() {
+            Some(Err(error)) if error.is_io() => Err(error.into()),
+            first => Ok(first.and_then(Result::ok)),
+        }
     }
 
     pub fn write(&self, acknowledged: &Acknowledged) -> io::Result<()> {
-        let text = format!("{:PADDED_BYTES$}", serde_json::to_string(acknowledged)?);
-        self.0.write_all_at(text.as_bytes(), 0)
+        let mut text = serde_json::to_vec(acknowledged)?;
+        text.resize(text.len().max(PADDED_BYTES), b' ');
+        self.0.write_all_at(&text, 0)
     }
 
     pub fn write_and_sync(&self, acknowledged: &Acknowledged) -> io::Result<()> {

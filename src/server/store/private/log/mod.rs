@@ -38,14 +38,19 @@ impl LogError {
     fn damaged(path: &Path, how: impl std::fmt::Display) -> Self {
         Self::Damaged(format!("{} {how}", path.display()))
     }
+
+    /// The failure to reach a file that has to be there.
+    fn about(path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::damaged(path, "is missing"),
+            _ => error.into(),
+        }
+    }
 }
 
 /// Opens a file that has to be there.
 fn open(path: &Path) -> Result<File, LogError> {
-    File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => LogError::damaged(path, "is missing"),
-        _ => error.into(),
-    })
+    File::open(path).map_err(|error| LogError::about(path, error))
 }
 
 /// The files in the log's folder, whether or not the manifest lists them.

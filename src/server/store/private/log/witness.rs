@@ -20,26 +20,22 @@ pub(crate) struct Witness {
 #[derive(Default)]
 struct Seen {
     acknowledged: Acknowledged,
-    /// The manifest and each part, as they were when `acknowledged` was written.
-    stamps: Vec<(PathBuf, Stamp)>,
+    /// The manifest as it was last read, and the stamp that its file had just before.
+    manifest: Option<(Stamp, Manifest)>,
 }
 
-/// Changes when a file is written to or replaced.
+/// Changes when the manifest is replaced. Its successor can have both its inode and its length.
 #[derive(PartialEq)]
 struct Stamp {
     inode: u64,
     length: u64,
-    /// For the manifest, whose successor can have both its inode and its length.
-    modified: Option<(i64, i64)>,
+    modified: (i64, i64),
 }
 
 impl Stamp {
-    /// Whether the file at `path` still has this stamp.
-    fn is_on(&self, path: &Path) -> bool {
-        fs::metadata(path).is_ok_and(|file| {
-            (file.ino(), file.len()) == (self.inode, self.length)
-                && self.modified.is_none_or(|modified| modified == (file.mtime(), file.mtime_nsec()))
-        })
+    fn of(path: &Path) -> Result<Self, LogError> {
+        let file = fs::metadata(path).map_err(|error| LogError::about(path, error))?;
+        Ok(Self { inode: file.ino(), length: file.len(), modified: (file.mtime(), file.mtime_nsec()) })
     }
 }
 
@@ -51,12 +47,8 @@ impl Witness {
     /// Notes what the log has gained. Fails if it has lost anything, or is no longer in the folder.
     pub fn confirm(&self) -> Result<(), LogError> {
         let mut seen = self.seen();
-        if !seen.stamps.is_empty() && seen.stamps.iter().all(|(path, stamp)| stamp.is_on(path)) {
-            return Ok(());
-        }
         // At the end of a rewrite, Redis may delete a part just after the manifest has been read.
-        *seen = self.catch_up(&seen.acknowledged).or_else(|_| self.catch_up(&seen.acknowledged))?;
-        Ok(())
+        self.catch_up(&mut seen).or_else(|_| self.catch_up(&mut seen))
     }
 
     /// Makes sure that the note is in the folder and on the disk, even if the folder is a new one.
@@ -78,22 +70,25 @@ impl Witness {
         AcknowledgedFile::path(&self.data).exists()
     }
 
-    fn catch_up(&self, last_seen: &Acknowledged) -> Result<Seen, LogError> {
-        let manifest_path = Manifest::path(&self.data);
-        // Taken before the manifest is read, so that a change in between shows next time.
-        let before = super::open(&manifest_path)?.metadata()?;
-        let modified = Some((before.mtime(), before.mtime_nsec()));
-        let mut stamps = vec![(manifest_path, Stamp { inode: before.ino(), length: before.len(), modified })];
+    fn catch_up(&self, seen: &mut Seen) -> Result<(), LogError> {
+        // The stamp is taken before the manifest is read, so that a change in between shows next time.
+        let stamp = Stamp::of(&Manifest::path(&self.data))?;
+        let known = seen.manifest.take().filter(|(known, _)| *known == stamp);
+        if known.is_some() && seen.acknowledged.is_current(&self.data) {
+            seen.manifest = known;
+            return Ok(());
+        }
 
         let mut file = AcknowledgedFile::lock(&self.data)?;
-        let mut acknowledged = file.read()?.unwrap_or_else(|| last_seen.clone());
-        acknowledged.catch_up(&self.data, &Manifest::read(&self.data)?)?;
+        let mut acknowledged = file.read()?.unwrap_or_else(|| seen.acknowledged.clone());
+        let manifest = match known {
+            Some((_, manifest)) => manifest,
+            None => Manifest::read(&self.data)?,
+        };
+        acknowledged.catch_up(&self.data, &manifest)?;
         file.write(&acknowledged)?;
-
-        stamps.extend(acknowledged.extents.iter().map(|extent| {
-            (extent.path(&self.data), Stamp { inode: extent.inode, length: extent.length, modified: None })
-        }));
-        Ok(Seen { acknowledged, stamps })
+        *seen = Seen { acknowledged, manifest: Some((stamp, manifest)) };
+        Ok(())
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
