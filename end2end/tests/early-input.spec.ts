@@ -101,17 +101,56 @@ for (const kind of ["sudoku", "binary", "nonogram"] as const) {
   });
 }
 
-test("input from before a long time away is not played", async ({ page, player, consoleCheck }) => {
+test("input waits for a player who goes to another page and comes back", { tag: "@phone" }, async ({ page, player, hasTouch, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  const puzzle = await player.nextPuzzle("binary");
+  const [first] = emptyCells(puzzle);
+  const goLive = await openEarly(page, puzzle.id);
+  await press(cell(page, first), hasTouch);
+  await press(page.getByRole("link", { name: "Play", exact: true }), hasTouch);
+  await page.waitForURL("**/play");
+  await goLive();
+
+  await press(page.getByTestId("play-continue"), hasTouch);
+  await expect(cell(page, first)).toHaveAccessibleName(/^0,/);
+  await expectGrid(page, puzzle, { [first]: "0" });
+  await page.reload();
+  await hydrated(page);
+  await expectGrid(page, puzzle, { [first]: "0" });
+});
+
+test("a page that Back restores does not play what a later visit has played", async ({ page, player, consoleCheck }) => {
   consoleCheck.allowNetworkErrors();
   const puzzle = await player.nextPuzzle("binary");
   const goLive = await openEarly(page, puzzle.id);
   await cell(page, emptyCells(puzzle)[0]).click();
-  await page.goto("about:blank");
-  await page.clock.setSystemTime(Date.now() + 2 * 60_000);
-  await page.goto(`/puzzles/${puzzle.id}`);
+  // Chromium does not keep these pages for Back, as Safari does. So the test acts that out.
+  const reloaded = page.waitForEvent("domcontentloaded");
+  await page.evaluate(() => {
+    dispatchEvent(new PageTransitionEvent("pagehide", { persisted: true }));
+    sessionStorage.clear();
+    dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+  });
+  await reloaded;
   await expect(page.locator("[data-early]")).toHaveCount(0);
   await goLive();
   await expectGrid(page, puzzle, {});
+});
+
+test("waiting input is not played on a grid that has moved on", async ({ page, player, consoleCheck }) => {
+  consoleCheck.allowNetworkErrors();
+  const puzzle = await player.nextPuzzle("binary");
+  const [first, second] = emptyCells(puzzle);
+  const goLive = await openEarly(page, puzzle.id);
+  await cell(page, first).click();
+  await page.goto("about:blank");
+  const grid = `${puzzle.givens.slice(0, second)}1${puzzle.givens.slice(second + 1)}`;
+  await player.send("PUT", `/api/puzzles/${puzzle.id}/progress`, { grid, version: 1, based_on: 0, device: "tablet" });
+
+  await page.goto(`/puzzles/${puzzle.id}`);
+  await expect(page.locator("[data-early]")).toHaveCount(0);
+  await goLive();
+  await expectGrid(page, puzzle, { [second]: "1" });
 });
 
 test("a drag goes on while the board comes to life", async ({ page, player }) => {

@@ -3,6 +3,7 @@
 import type { APIRequestContext } from "@playwright/test";
 import loadWabt from "wabt";
 import { expect, test } from "../support";
+import { openPuzzle } from "../support/board";
 import { tooNewInCss, tooNewInScript } from "../support/compatibility";
 
 /** What style/fallbacks.css stands in for. */
@@ -55,8 +56,9 @@ test("the stylesheet needs nothing that the oldest browsers lack", async ({ requ
   expect(tooNew.filter((name) => ![...CSS_WITH_FALLBACK, ...OPTIONAL_CSS].includes(name))).toEqual([]);
 });
 
-test("the scripts need nothing that the oldest browsers lack", async ({ page, request }) => {
-  await page.goto("/");
+test("the scripts need nothing that the oldest browsers lack", async ({ page, player, request }) => {
+  // A puzzle's page has every inline script.
+  await openPuzzle(player);
   const inline = await page.locator("script").evaluateAll((scripts) => scripts.map((script) => script.textContent ?? ""));
   // The glue names every web API that the wasm calls. Only a release build has lazy pages.
   const scripts = [...inline, String(await asset(request, "pkg/solveonce.js"))];

@@ -4,13 +4,11 @@ use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
+use crate::ui::board::early_input_script;
 use crate::ui::{App, testid};
 
 const DESCRIPTION: &str =
     "A puzzle league: solve Binary, Sudoku and Nonogram puzzles, earn points and climb the leaderboard.";
-
-const EARLY_INPUT: &str =
-    concat!(include_str!("../board/early_input.js"), include_str!("../board/early_input_reload.js"));
 
 /// The whole document. `assets` is the versioned root of its files, such as `/assets/3fa9`.
 pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
@@ -36,8 +34,7 @@ pub fn shell(options: LeptosOptions, assets: String) -> impl IntoView {
                 <noscript><p class="page-failed">"Turn on JavaScript to play."</p></noscript>
                 <App />
                 <FailureNotice />
-                // Not a module, which would run only after the first paint.
-                <script nonce=use_nonce()>{EARLY_INPUT}</script>
+                {early_input_script()}
                 <div id="page-end" hidden></div>
             </body>
         </html>

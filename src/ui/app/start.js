@@ -1,10 +1,11 @@
 // Starts the wasm, and tells the player if it cannot start or has stopped. It has to be JS, since it
-// reports on the wasm. `shell.rs` puts it into every page, after `translation.js`. It also calls `early_input.js`.
+// reports on the wasm. `shell.rs` puts it into every page, after `translation.js`. It also calls `early_input.js`,
+// which only a puzzle's page has.
 
 const { glue: gluePath, wasm: wasmPath } = document.getElementById("start").dataset;
 
 function showFailure() {
-  stopKeepingInput();
+  window.stopKeepingInput?.();
   // An open dialog would keep the notice out of reach, and its buttons no longer work.
   document.querySelectorAll("dialog[open]").forEach((dialog) => dialog.remove());
   // This empties the template, so a second failure adds nothing.
@@ -77,7 +78,7 @@ async function start() {
   await nextTask();
   heldBack.forEach((task) => queueMicrotask(task));
   // By the next task the board is listening and has its saved grid.
-  setTimeout(handOverInput);
+  setTimeout(() => window.handOverInput?.());
 }
 
 start().catch((error) => {

@@ -4,6 +4,7 @@ use leptos::ev::FocusEvent;
 use leptos::prelude::*;
 
 use super::cell::{self, GridCell};
+use super::early_input::reload_for_waiting_input;
 use super::game::Game;
 use super::pointer::Pointer;
 use super::zoom::FRAME_ID;
@@ -12,6 +13,7 @@ use crate::puzzle::{ClueState, Entry};
 #[component]
 pub(in crate::ui) fn Grid(game: Game) -> impl IntoView {
     let Game { size, rules, .. } = game;
+    reload_for_waiting_input();
     let puzzle = game.puzzle.get_value();
     let states = Memo::new(move |_| game.puzzle.read_value().clue_states(&game.cells.read()));
     let clue = move |line, runs: &Vec<u8>| view! { <Clue game states line runs=runs.clone() /> };

@@ -6,6 +6,7 @@
 mod advice;
 mod cell;
 mod controls;
+mod early_input;
 mod emblem;
 mod game;
 mod grid;
@@ -19,6 +20,8 @@ mod selection;
 mod zoom;
 
 pub(super) use controls::{Pad, Timer, Tools};
+#[cfg(feature = "ssr")]
+pub(super) use early_input::early_input_script;
 pub(super) use emblem::Emblem;
 pub(super) use game::Game;
 pub(super) use grid::Grid;

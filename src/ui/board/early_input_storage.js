@@ -1,9 +1,9 @@
-// Carries early input over a reload, which is what a player tries when a page is slow to come to life.
-// `shell.rs` puts it after `early_input.js`.
+// Keeps early input for a player who reloads the page or leaves it before it has come to life.
+// `early_input.rs` puts it after `early_input.js`.
 
-const STORAGE_KEY = "solveonce.early-input";
-/** Longer than a reload takes. After more time away, the grid may have moved on. */
-const KEPT_MS = 60_000;
+const STORAGE_NAME = document.currentScript.dataset.storage;
+/** The grid that the input is meant for. */
+const shown = [...(grid?.querySelectorAll(".cell") ?? [])].map((cell) => cell.getAttribute("aria-label")).join();
 /** What the board's handlers read of an event. */
 const EVENT_FIELDS = "key code shiftKey ctrlKey metaKey altKey button detail pointerId isPrimary clientX clientY".split(" ");
 
@@ -14,16 +14,15 @@ function storeEarlyEvents() {
     testid: target.closest("[data-testid]")?.getAttribute("data-testid"),
     bounds,
   }));
-  const stored = { page: location.pathname, leftAt: Date.now(), events };
-  sessionStorage.removeItem(STORAGE_KEY);
-  if (events.length > 0) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(stored));
+  const hasPlayed = events.some(({ type }) => type !== "focusin");
+  if (hasPlayed) sessionStorage.setItem(STORAGE_NAME, JSON.stringify({ shown, events }));
 }
 
-/** The next of the league's pages in this tab takes them, and drops them unless it is the same one. */
+/** Takes up the input of an earlier visit, unless the grid has moved on since. */
 function takeStoredEvents() {
-  const stored = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
-  sessionStorage.removeItem(STORAGE_KEY);
-  if (!grid || stored?.page !== location.pathname || Date.now() - stored.leftAt > KEPT_MS) return;
+  const stored = JSON.parse(sessionStorage.getItem(STORAGE_NAME));
+  sessionStorage.removeItem(STORAGE_NAME);
+  if (stored?.shown !== shown) return;
   for (const { type, fields, testid, bounds } of stored.events) {
     const Kind = type === "keydown" ? KeyboardEvent : PointerEvent;
     const event = new Kind(type, { ...fields, bubbles: true, cancelable: true });
@@ -33,9 +32,15 @@ function takeStoredEvents() {
   }
 }
 
+/** A page that Back has restored still has its events, which a later visit may have played. Storage decides. */
+function startAfreshIfRestored({ persisted }) {
+  if (persisted && earlyEvents.splice(0).length > 0) location.reload();
+}
+
 try {
   takeStoredEvents();
   addEventListener("pagehide", storeEarlyEvents);
+  addEventListener("pageshow", startAfreshIfRestored);
 } catch {
   // The browser blocks storage, so early input lasts only as long as the page.
 }
