@@ -73,3 +73,40 @@ async fn a_request_needs_another_player_with_room_for_it() {
     app.query::<()>(&["EVAL", fill, "1", &format!("solveonce:friends:{}", bob.id)]).await;
     ada.befriend(&bob).await.refused(422, "too_many_friends");
 }
+
+#[tokio::test]
+async fn the_menu_counts_the_requests_that_await_an_answer() {
+    let app = TestApp::start().await;
+    let (ada, bob, cy) = tokio::join!(app.player("Ada"), app.player("Bob"), app.player("Cy"));
+    let waiting = async |player: &Player| {
+        app.run(&["check"]).await.ok();
+        player.read("/api/me/menu").await["friend_requests"].clone()
+    };
+    let from_bob = bob.befriend(&ada).await.ok();
+    let from_cy = cy.befriend(&ada).await.ok();
+    assert_eq!((waiting(&ada).await, waiting(&bob).await), (json!(2), json!(0)));
+
+    answer(&ada, &from_bob, "accept").await.ok();
+    assert_eq!(waiting(&ada).await, 1);
+    cancel(&cy, &from_cy).await.ok();
+    assert_eq!(waiting(&ada).await, 0);
+
+    cy.befriend(&ada).await.ok();
+    assert_eq!(waiting(&ada).await, 1);
+    cy.post("/api/auth/delete-account", json!({ "password": PASSWORD })).await.ok();
+    assert_eq!(waiting(&ada).await, 0);
+}
+
+#[tokio::test]
+async fn a_player_who_is_looked_up_is_a_friend_once_the_request_is_accepted() {
+    let app = TestApp::start().await;
+    let (ada, bob) = tokio::join!(app.player("Ada"), app.player("Bob"));
+    let from_both_sides = async || {
+        [ada.read("/api/players?name=Bob").await, bob.read("/api/players?name=Ada").await]
+            .map(|found| found["friend"] == true)
+    };
+    let request = ada.befriend(&bob).await.ok();
+    assert_eq!(from_both_sides().await, [false, false]);
+    answer(&bob, &request, "accept").await.ok();
+    assert_eq!(from_both_sides().await, [true, true]);
+}

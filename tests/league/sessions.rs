@@ -130,6 +130,18 @@ async fn logout_ends_that_session_and_no_other() {
 }
 
 #[tokio::test]
+async fn logout_ends_the_session_of_a_bearer_token_and_that_of_the_cookies() {
+    let app = TestApp::start().await;
+    let ada = app.player("Ada").await;
+    let copied = ada.cookie_header();
+    let bearer = format!("Bearer {}", text(&app.visitor().log_in("Ada", PASSWORD).await.ok()["token"]));
+
+    assert_eq!(ada.call("POST", "/api/auth/logout").header("authorization", &bearer).await.status, 204);
+    refresh(&ada).header("cookie", &copied).await.refused(401, "session_expired");
+    app.visitor().get("/api/me").header("authorization", &bearer).await.refused(401, "session_expired");
+}
+
+#[tokio::test]
 async fn a_logout_noted_in_a_cookie_ends_its_session_and_no_newer_one() {
     let app = TestApp::start().await;
     let ada = app.player("Ada").await;

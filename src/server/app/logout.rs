@@ -20,8 +20,8 @@ pub(super) async fn finish_logout(
     let Some(session) = app.cookies.read(request.headers(), Cookie::Ended) else {
         return next.run(request).await;
     };
-    match sessions::end(&app, &session).await {
-        Ok(()) => {}
+    match sessions::end(&app, Some(&session), None).await {
+        Ok(_) => {}
         Err(failure) if request.uri().path().starts_with("/api/") => return failure.into_response(),
         Err(failure) => return pages::unavailable(failure),
     }

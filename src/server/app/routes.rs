@@ -77,7 +77,8 @@ fn refuse(refusal: Refusal) -> Response {
 
 /// The dedup Redis is not asked: without it, the league still serves and still pays once.
 async fn ready(State(app): State<App>) -> AppResult<&'static str> {
-    let (league, writable) = tokio::join!(League::load(&app.store), inspect::check_writable(&app.store));
+    let (league, writable) =
+        tokio::join!(League::load_public(&app.store, false), inspect::check_writable(&app.store));
     league?;
     writable?;
     Ok("ok")

@@ -3,6 +3,7 @@
 use anyhow::Context;
 use jiff::Timestamp;
 use jiff::civil::Date;
+use redis::Cmd;
 use serde::Serialize;
 
 use super::calendar::Calendar;
@@ -10,6 +11,7 @@ use crate::api::auth::Registration;
 use crate::api::{self, ErrorCode, Points};
 use crate::puzzle::Difficulty;
 use crate::server::store::migration::FORMAT;
+use crate::server::store::own_keys::LEAGUE;
 use crate::server::store::{AppError, AppResult, Fields, Moment, ROLLED_BACK, Store, script};
 
 #[derive(Serialize)]
@@ -86,6 +88,12 @@ impl League {
     pub async fn load(store: &Store) -> AppResult<Self> {
         let (fields, Moment(now)) = store.run_unmarked(&ReadLeague {}).await?;
         Self::from_fields(&fields, now)
+    }
+
+    /// What a visitor may know. None of it depends on the time, which takes a script to read.
+    pub async fn load_public(store: &Store, is_local: bool) -> AppResult<api::League> {
+        let fields = store.query(&Cmd::hgetall(LEAGUE.name())).await?;
+        Ok(Self::from_fields(&fields, Timestamp::UNIX_EPOCH)?.public(is_local))
     }
 
     pub fn today(&self) -> Date {

@@ -71,6 +71,11 @@ impl Store {
         self.marking().query(&redis::cmd("PING")).await
     }
 
+    /// The same store on a new connection. Redis can then fill one connection while the app empties another.
+    pub fn with_own_connection(&self) -> Self {
+        Self { connection: Arc::default(), ..self.clone() }
+    }
+
     pub(super) fn marking(&self) -> Self {
         Self { is_marking: true, ..self.clone() }
     }

@@ -11,6 +11,11 @@ use redis::{FromRedisValue, ParsingError, Value};
 pub(crate) struct Fields(pub HashMap<String, String>);
 
 impl Fields {
+    /// Puts the values that `HMGET` has given together with the `names` that it was asked for.
+    pub fn named(names: &[&str], values: Vec<Option<String>>) -> Self {
+        Self(names.iter().zip(values).filter_map(|(&name, value)| Some((name.to_owned(), value?))).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -11,9 +11,8 @@ use super::scan::{StreamReader, Walk};
 use super::{BulkWriter, KeyNames, Schema, Store};
 
 /// Writes every such index. They must have been deleted first.
-pub(crate) async fn rebuild(store: &Store, schema: &Schema) -> anyhow::Result<()> {
-    let names = Arc::new(KeyNames::list(store).await?);
-    let start = |record: IndexedRecord| record.rebuild(store.clone(), names.clone());
+pub(crate) async fn rebuild(store: &Store, schema: &Schema, names: &Arc<KeyNames>) -> anyhow::Result<()> {
+    let start = |record: IndexedRecord| record.rebuild(store.with_own_connection(), names.clone());
     let tasks: JoinSet<_> = indexed_records(schema).into_iter().map(start).collect();
     tasks.join_all().await.into_iter().collect()
 }
@@ -24,7 +23,7 @@ pub(crate) async fn check(
     schema: &Schema,
     names: &Arc<KeyNames>,
 ) -> anyhow::Result<Vec<String>> {
-    let start = |record: IndexedRecord| record.check(store.clone(), names.clone());
+    let start = |record: IndexedRecord| record.check(store.with_own_connection(), names.clone());
     let tasks: JoinSet<_> = indexed_records(schema).into_iter().map(start).collect();
     let mut problems = tasks.join_all().await.into_iter().collect::<anyhow::Result<Vec<_>>>()?.concat();
     problems.sort_unstable();

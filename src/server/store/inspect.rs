@@ -4,7 +4,7 @@ use anyhow::{anyhow, bail, ensure};
 use redis::{Cmd, InfoDict, RedisError, RedisResult};
 
 use super::migration::check_format;
-use super::own_keys::LEAGUE;
+use super::own_keys::{LEAGUE, NEVER_SET};
 use super::{Fields, Store};
 
 /// Returns the league's record, which is empty if Redis holds no league.
@@ -57,6 +57,6 @@ fn explain(error: RedisError, store: &Store) -> anyhow::Error {
 
 /// Fails if Redis would refuse a write: because it is full, is a replica, or cannot write to its disk.
 pub(crate) async fn check_writable(store: &Store) -> RedisResult<()> {
-    // Redis takes a script with this first line for one that writes, and refuses it before it runs.
-    store.marking().query(redis::cmd("EVAL").arg("#!lua\nreturn 1").arg(0)).await
+    // Redis refuses this as it would any write. Otherwise nothing comes of it, since the key does not exist.
+    store.marking().query(redis::cmd("SET").arg((NEVER_SET.name(), "", "XX"))).await
 }

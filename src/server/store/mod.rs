@@ -38,6 +38,6 @@ pub(crate) use key::{IndexEntry, Key, Keys, RecordField, Role, Shape, keys};
 pub(crate) use key_names::KeyNames;
 pub(crate) use private::{Purpose, create_private_folder, free_space};
 pub(crate) use schema::Schema;
-pub(crate) use script::{Lua, Program, Script, script};
+pub(crate) use script::{FieldList, Lua, Program, Script, script};
 pub(crate) use settings::DataSettings;
 pub(crate) use values::{Moment, Stored};

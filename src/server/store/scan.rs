@@ -1,6 +1,6 @@
 //! Reading any number of keys, of any size, in steps so short that they hold no other client up.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use redis::{Cmd, RedisResult};
 
@@ -27,15 +27,6 @@ pub(crate) struct Scan<'a> {
 impl Store {
     pub fn scan(&self, pattern: &str) -> Scan<'_> {
         Scan { store: self, pattern: pattern.to_owned(), cursor: Some(0) }
-    }
-
-    /// The owners of all the keys in a family.
-    pub async fn owners(&self, family: &Key) -> RedisResult<BTreeSet<String>> {
-        let (mut scan, mut owners) = (self.scan(&family.of("*")), BTreeSet::new());
-        while let Some(names) = scan.next().await? {
-            owners.extend(names.iter().filter_map(|name| family.owner_in(name)).map(str::to_owned));
-        }
-        Ok(owners)
     }
 
     /// Starts to read a key, or a whole family, of hashes or of sorted sets.

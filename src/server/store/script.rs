@@ -21,7 +21,7 @@ pub(crate) trait Script: Serialize + Sync {
 
 /// Makes a type the arguments of a script: `script!(Arguments => Reply, "file.lua", [IMPORTS])`.
 ///
-/// An import is the `KEYS` of a module, or a [`Lua`] with functions.
+/// An import is the `KEYS` of a module, a [`FieldList`], or a [`Lua`] with functions.
 macro_rules! script {
     ($arguments:ty => $reply:ty, $file:literal, [$($import:path),*]) => {
         impl $crate::server::store::Script for $arguments {
@@ -71,6 +71,18 @@ impl Import for Keys {
         for key in self.0 {
             append_once(chunks, format!("local {} = '{}'", key.lua_name, key.name()));
         }
+    }
+}
+
+/// Some names of fields, which a script knows as a list called `lua_name`.
+pub(crate) struct FieldList {
+    pub lua_name: &'static str,
+    pub names: &'static [&'static str],
+}
+
+impl Import for FieldList {
+    fn append_to(&self, chunks: &mut Vec<String>) {
+        append_once(chunks, format!("local {} = {{ '{}' }}", self.lua_name, self.names.join("', '")));
     }
 }
 

@@ -86,7 +86,7 @@ async fn find_viewer(app: &App, peer: Peer, request: &mut Parts) -> AppResult<Se
             (sign_in_notice, cookies) = visitor::receive(app, request, cookies).await?;
             Boot {
                 viewer: None,
-                league: League::load(&app.store).await?.public(peer.is_local),
+                league: League::load_public(&app.store, peer.is_local).await?,
                 sign_in_notice,
             }
         }

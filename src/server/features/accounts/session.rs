@@ -41,12 +41,9 @@ pub(super) async fn logout(
     headers: HeaderMap,
 ) -> AppResult<Response> {
     let by_refresh = app.cookies.read(&headers, Cookie::Refresh).map(|token| secret::digest(&token));
-    let by_access = Caller::authenticate(&app, &headers).await?.map(|caller| caller.session.clone());
+    let access = sessions::access_token(&app, &headers);
     let mut cookies = app.cookies.response(peer).sign_out();
-    let mut ending: Vec<String> = by_refresh.into_iter().chain(by_access).collect();
-    ending.dedup();
-    for session in ending {
-        sessions::end(&app, &session).await?;
+    for session in sessions::end(&app, by_refresh.as_deref(), access.as_deref()).await? {
         cookies = cookies.tell_tabs_of_logout(&session);
     }
     Ok(if is_form(&headers) {

@@ -45,18 +45,22 @@ async fn standings(
     caller: Caller,
     Query(choice): Query<BoardChoice>,
 ) -> AppResult<Json<Standings>> {
-    let began = match choice.board {
-        Board::Week | Board::Month => ledger::first_date(&app.store).await?,
-        _ => None,
+    let (store, today) = (&app.store, caller.today);
+    let chosen = choice.resolve(store, today).await?;
+    if choice.board == Board::Friends {
+        return Ok(Json(among_friends(store, &caller, chosen).await?));
+    }
+    let began = async {
+        match choice.board {
+            Board::Week | Board::Month => ledger::first_date(store).await,
+            _ => Ok(None),
+        }
     };
-    let chosen = choice.resolve(&app.store, began.unwrap_or(caller.today), caller.today).await?;
-    Ok(Json(match choice.board {
-        Board::Friends => among_friends(&app.store, &caller, chosen).await?,
-        _ => in_the_league(&app.store, &caller, chosen).await?,
-    }))
+    let (standings, began) = tokio::try_join!(in_the_league(store, &caller, &chosen), began)?;
+    Ok(Json(Standings { earlier: chosen.earlier(began.unwrap_or(today)), ..standings }))
 }
 
-async fn in_the_league(store: &Store, caller: &Caller, chosen: ChosenBoard) -> AppResult<Standings> {
+async fn in_the_league(store: &Store, caller: &Caller, chosen: &ChosenBoard) -> AppResult<Standings> {
     let read = ReadBoard { board: &chosen.key, user: caller.id(), top: TOP, neighbours: NEIGHBOURS };
     let (top, around, mut total, tied, own_score, own_ahead) = store.run_unmarked(&read).await?;
 
@@ -82,8 +86,8 @@ async fn in_the_league(store: &Store, caller: &Caller, chosen: ChosenBoard) -> A
         Some(own) => rows.push(own.clone()),
         None => neighbours.clear(),
     }
-    let ChosenBoard { title, earlier, later, .. } = chosen;
-    Ok(Standings { rows, neighbours, total, tied, title, earlier, later })
+    let (title, later) = (chosen.title.clone(), chosen.later.clone());
+    Ok(Standings { rows, neighbours, total, tied, title, earlier: None, later })
 }
 
 async fn named(store: &Store, caller: &Caller, places: Vec<(UserId, Points, u64)>) -> AppResult<Vec<Row>> {

@@ -31,6 +31,8 @@ keys! {
     FRIENDSHIPS = Key::record("friendships");
     /// The pair of each of a player's friendships, by its id.
     FRIENDS_OF = Key::index("friends:{player}", Shape::Hash, &FRIENDSHIPS, index_friendship);
+    /// The players whose requests a player has yet to answer.
+    ASKED_BY = Key::index("asked-by:{player}", Shape::Hash, &FRIENDSHIPS, index_request);
 }
 
 static LUA: Lua = Lua::new(include_str!("friendship.lua"), &[&KEYS, &league::keys::KEYS]);
@@ -83,6 +85,11 @@ fn index_friendship(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
     Ok([from, to].map(|user| IndexEntry::new(FRIENDS_OF.of(user), &id, field.name)).into())
 }
 
+fn index_request(field: RecordField<'_>) -> anyhow::Result<Vec<IndexEntry>> {
+    let Friendship { from, to, accepted, .. } = serde_json::from_str(field.value)?;
+    Ok(Vec::from_iter((!accepted).then(|| IndexEntry::new(ASKED_BY.of(to), from, "true"))))
+}
+
 #[derive(Deserialize)]
 struct Friendship {
     id: FriendshipId,
@@ -113,9 +120,17 @@ impl Friendship {
     }
 }
 
-/// A player's friends and requests, in order of name.
+/// A player's friends and requests, in order of name. Those with a banned player are left out.
 pub(crate) async fn of(store: &Store, user: &UserId) -> AppResult<Vec<Friend>> {
-    describe(store, user, friendships_of(store, user).await?).await
+    let friendships = friendships_of(store, user).await?;
+    let others = friendships.iter().map(|friendship| friendship.other(user).clone()).collect();
+    let pairs = friendships.into_iter().zip(players::load_all(store, others).await?);
+    let mut friends: Vec<Friend> = pairs
+        .filter(|(_, other)| other.is_active())
+        .map(|(friendship, other)| friendship.with(other))
+        .collect();
+    friends.sort_by_cached_key(|friend| friend.display_name.to_lowercase());
+    Ok(friends)
 }
 
 /// The ids of a player's friends.
@@ -124,11 +139,19 @@ pub(crate) async fn accepted(store: &Store, user: &UserId) -> AppResult<Vec<User
     Ok(friendships.map(|friendship| friendship.other(user).clone()).collect())
 }
 
+/// Whether two players are friends.
+pub(crate) async fn are(store: &Store, one: &UserId, other: &UserId) -> AppResult<bool> {
+    // Which of them comes first in their pair is up to Redis's locale.
+    let pairs = [format!("{one}:{other}"), format!("{other}:{one}")];
+    let stored: Vec<Option<Stored<Friendship>>> =
+        store.query(&Cmd::hmget(FRIENDSHIPS.name(), &pairs)).await?;
+    Ok(stored.into_iter().flatten().any(|Stored(friendship)| friendship.accepted))
+}
+
 /// How many requests a player has yet to answer.
 pub(crate) async fn requests_to(store: &Store, user: &UserId) -> AppResult<usize> {
-    let mut requests = friendships_of(store, user).await?;
-    requests.retain(|friendship| !friendship.accepted && friendship.to == *user);
-    Ok(describe(store, user, requests).await?.len())
+    let askers = store.query(&Cmd::hkeys(ASKED_BY.of(user))).await?;
+    Ok(players::load_all(store, askers).await?.iter().filter(|asker| asker.is_active()).count())
 }
 
 async fn friendships_of(store: &Store, user: &UserId) -> AppResult<Vec<Friendship>> {
@@ -138,18 +161,6 @@ async fn friendships_of(store: &Store, user: &UserId) -> AppResult<Vec<Friendshi
     }
     let stored: Vec<Option<Stored<Friendship>>> = store.query(&Cmd::hmget(FRIENDSHIPS.name(), pairs)).await?;
     Ok(stored.into_iter().flatten().map(|stored| stored.0).collect())
-}
-
-/// Adds the other players' names, and leaves out those who are banned.
-async fn describe(store: &Store, user: &UserId, friendships: Vec<Friendship>) -> AppResult<Vec<Friend>> {
-    let others = friendships.iter().map(|friendship| friendship.other(user).clone()).collect();
-    let pairs = friendships.into_iter().zip(players::load_all(store, others).await?);
-    let mut friends: Vec<Friend> = pairs
-        .filter(|(_, other)| other.is_active())
-        .map(|(friendship, other)| friendship.with(other))
-        .collect();
-    friends.sort_by_cached_key(|friend| friend.display_name.to_lowercase());
-    Ok(friends)
 }
 
 async fn list(State(app): State<App>, caller: Caller) -> AppResult<Json<Friends>> {

@@ -46,10 +46,8 @@ pub(super) async fn find(
 ) -> AppResult<Json<Recipient>> {
     let (store, own) = (&app.store, caller.id());
     if typed.is_empty() {
-        let (found, friends) =
-            tokio::try_join!(players::find_other(store, own, &name), friends::accepted(store, own))?;
-        let Player { id, name, display_name, .. } = found?;
-        return Ok(Json(Recipient { friend: friends.contains(&id), name, display_name }));
+        let Player { id, name, display_name, .. } = players::find_other(store, own, &name).await??;
+        return Ok(Json(Recipient { friend: friends::are(store, own, &id).await?, name, display_name }));
     }
     let (found, friends) =
         tokio::try_join!(players::find_other_by_either_name(store, own, &typed), friends_of(store, &caller))?;

@@ -47,7 +47,7 @@ struct FindPage<'a> {
     cursor: Option<u64>,
     count: usize,
 }
-script!(FindPage<'_> => (Vec<u64>, u64), "page.lua", [league::keys::KEYS]);
+script!(FindPage<'_> => (isize, isize, u64), "page.lua", [league::keys::KEYS]);
 
 async fn page(
     State(app): State<App>,
@@ -66,8 +66,9 @@ async fn page(
         // One more than the page is asked for, to learn whether another page follows.
         count: limit + 1,
     };
-    let (mut sequences, total) = app.store.run_unmarked(&find).await?;
-    sequences.reverse();
+    let (start, length, total) = app.store.run_unmarked(&find).await?;
+    // A history only grows, so the positions still hold.
+    let mut sequences = ledger::history(&app.store, caller.id(), find.kind, start, length).await?;
     let next = (sequences.len() > limit).then(|| format!("{CURSOR_PREFIX}{}", sequences[limit - 1]));
     sequences.truncate(limit);
 

@@ -1,5 +1,5 @@
--- Finds one page of a history. Returns its sequence numbers, oldest first, and how many entries of all the
--- pages lie within the dates.
+-- Finds one page of a history. Returns the position at which it starts, its length, and how many entries of all
+-- the pages lie within the dates.
 
 local history = key(HISTORY, args.user, args.kind)
 local length = redis.call('LLEN', history)
@@ -23,11 +23,4 @@ local start = args.from and search(SECOND, args.from) or 0
 local stop = args.before and search(SECOND, args.before) or length
 local page_stop = args.cursor and math.min(stop, search(SEQUENCE, args.cursor)) or stop
 local page_start = math.max(start, page_stop - args.count)
-
-local sequences = {}
-if page_start < page_stop then
-  for index, item in ipairs(redis.call('LRANGE', history, page_start, page_stop - 1)) do
-    sequences[index] = item:match(SEQUENCE)
-  end
-end
-return { sequences, math.max(stop - start, 0) }
+return { page_start, math.max(page_stop - page_start, 0), math.max(stop - start, 0) }

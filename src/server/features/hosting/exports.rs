@@ -27,7 +27,7 @@ pub(super) async fn standings(
     Host(host): Host,
     Query(choice): Query<BoardChoice>,
 ) -> AppResult<Response> {
-    let chosen = choice.resolve(&app.store, host.today, host.today).await?;
+    let chosen = choice.resolve(&app.store, host.today).await?;
     // The board is read whole, so that nobody who overtakes another meanwhile is missed or listed twice.
     let board: Vec<(UserId, Points)> =
         app.store.query(&Cmd::zrevrange_withscores(&chosen.key, 0, -1)).await?;
@@ -48,18 +48,14 @@ pub(super) async fn standings(
 }
 
 async fn standings_rows(app: App, batch: Vec<(u64, UserId, Points)>) -> AppResult<Rows<5>> {
-    let ids = batch.iter().map(|(_, id, _)| id.clone()).collect();
-    let rows =
-        batch.into_iter().zip(players::load_all(&app.store, ids).await?).map(|((rank, _, score), player)| {
-            [
-                rank.into(),
-                player.name.into(),
-                player.display_name.into(),
-                score.0.into(),
-                player.balance.0.into(),
-            ]
-        });
-    Ok(rows.collect())
+    let ids: Vec<UserId> = batch.iter().map(|(_, id, _)| id.clone()).collect();
+    let (names, balances) =
+        tokio::try_join!(players::both_names(&app.store, &ids), players::balances(&app.store, &ids))?;
+    let mut rows = Vec::new();
+    for (((rank, _, score), [name, display_name]), balance) in batch.into_iter().zip(names).zip(balances) {
+        rows.push([rank.into(), name.into(), display_name.into(), score.0.into(), balance.0.into()]);
+    }
+    Ok(rows)
 }
 
 pub(super) async fn whole_ledger(State(app): State<App>, Host(host): Host) -> AppResult<Response> {

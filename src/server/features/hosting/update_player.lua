@@ -52,7 +52,9 @@ if ban_changes and args.banned then
 elseif ban_changes then
   redis.call('HDEL', user, 'banned')
 end
-update_boards(id)
+if ban_changes or role_changes or ranking_changes then
+  update_boards(id)
+end
 announce_player(id)
 redis.call('HINCRBY', user, 'version', 1)
 return redis.call('HINCRBY', LEAGUE, 'moderation', 1)

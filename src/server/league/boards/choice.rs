@@ -24,20 +24,29 @@ pub(crate) struct ChosenBoard {
     /// The sorted set to read.
     pub key: String,
     pub title: String,
-    pub earlier: Option<String>,
+    earlier: Option<String>,
+    /// The first day of a week or month.
+    start: Option<Date>,
     /// Present if the board's time is over.
     pub later: Option<String>,
 }
 
+impl ChosenBoard {
+    /// The period before this one. `began` is the date of the league's first points, before which none is offered.
+    pub fn earlier(&self, began: Date) -> Option<String> {
+        self.earlier.clone().filter(|_| self.start.is_none_or(|start| start > began))
+    }
+}
+
 impl BoardChoice {
-    /// `began` is the date of the league's first points, before which no board is offered.
-    pub async fn resolve(&self, store: &Store, began: Date, today: Date) -> AppResult<ChosenBoard> {
+    pub async fn resolve(&self, store: &Store, today: Date) -> AppResult<ChosenBoard> {
         let of_calendar = |period: Period, start: Date, length: Span, title: String| {
             let (earlier, later) = (start.saturating_sub(length), start.saturating_add(length));
             ChosenBoard {
                 key: period.board(),
                 title,
-                earlier: (start > began).then(|| earlier.to_string()),
+                earlier: Some(earlier.to_string()),
+                start: Some(start),
                 later: (later <= today).then(|| later.to_string()),
             }
         };
@@ -46,6 +55,7 @@ impl BoardChoice {
                 key: Period::AllTime.board(),
                 title: "All time".into(),
                 earlier: None,
+                start: None,
                 later: None,
             },
             Board::Week => {
@@ -77,6 +87,7 @@ impl BoardChoice {
             key: if number == present { Period::Season(number).board() } else { FINAL_BOARD.of(number) },
             title: seasons.name(number).to_owned(),
             earlier: (number > 1).then(|| (number - 1).to_string()),
+            start: None,
             later: (number < present).then(|| (number + 1).to_string()),
         })
     }

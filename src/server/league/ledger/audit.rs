@@ -48,8 +48,9 @@ pub(crate) async fn audit(store: &Store, names: &KeyNames) -> AppResult<(u64, Ve
     let mut periods: BTreeSet<String> = names.owners(&BOARD).map(str::to_owned).collect();
     periods.extend(scored.into_iter().chain([&Period::AllTime]).map(Period::to_string));
 
-    let mut snapshots = snapshot::take_all(store, Vec::from_iter(users), periods.clone());
-    while let Some(snapshot) = snapshots.recv().await.transpose()? {
+    let users = Vec::from_iter(users);
+    let mut snapshots = snapshot::take_all(store, &users, &periods);
+    while let Some(snapshot) = snapshots.try_next().await? {
         replay.advance(store, snapshot.end).await?;
         for found in snapshot.players {
             match found {

@@ -70,8 +70,23 @@ pub(crate) async fn latest(
     kind: EntryKind,
     count: isize,
 ) -> AppResult<Vec<u64>> {
-    let history = HISTORY.of(format_args!("{user}:{}", kind.as_str()));
-    let items: Vec<String> = store.query(&Cmd::lrange(history, -count, -1)).await?;
+    history(store, user, kind.as_str(), -count, count).await
+}
+
+/// The sequence numbers in a stretch of the player's history with this `name`, newest first. A negative `start`
+/// counts from its end.
+pub(crate) async fn history(
+    store: &Store,
+    user: &UserId,
+    name: &str,
+    start: isize,
+    length: isize,
+) -> AppResult<Vec<u64>> {
+    if length == 0 {
+        return Ok(Vec::new());
+    }
+    let stretch = Cmd::lrange(HISTORY.of(format_args!("{user}:{name}")), start, start + length - 1);
+    let items: Vec<String> = store.query(&stretch).await?;
     let sequences = items.iter().rev().map(|item| item.split_once(':')?.1.parse().ok());
     Ok(sequences.collect::<Option<_>>().context("a history has an item that is not valid")?)
 }

@@ -1,6 +1,6 @@
 //! Rebuilding the indexes that follow from the ledger.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::pin::pin;
 
 use futures_util::TryStreamExt;
@@ -13,26 +13,26 @@ use crate::api::UserId;
 use crate::api::history::EntryKind;
 use crate::server::league::boards::{self, Seasons};
 use crate::server::league::keys::{ACCOUNT, CAUSES, DAYS, HISTORY, REWARDS, USER};
-use crate::server::store::{AppResult, BulkWriter, Store, script};
+use crate::server::store::{AppResult, BulkWriter, KeyNames, Store, script};
 
 const PLAYERS_PER_SCRIPT: usize = 200;
 
 #[derive(Serialize)]
 struct UpdateBoards<'a> {
-    users: &'a [String],
+    users: &'a [&'a str],
 }
 script!(UpdateBoards<'_> => (), "update_boards.lua", [boards::LUA]);
 
 /// The indexes must have been deleted first, and the league must be closed.
-pub(crate) async fn rebuild_indexes(store: &Store) -> AppResult<()> {
-    let mut writer = BulkWriter::new(store);
-    for (user, account) in replay(store, &mut writer).await? {
+pub(crate) async fn rebuild_indexes(store: &Store, names: &KeyNames) -> AppResult<()> {
+    let mut writer = BulkWriter::new(&store.with_own_connection());
+    for (user, account) in replay(store, names, &mut writer).await? {
         write_account(&mut writer, &user, &account).await?;
     }
     writer.finish().await?;
 
     // A player with no points is on the all-time board too.
-    let users = Vec::from_iter(store.owners(&USER).await?);
+    let users = Vec::from_iter(names.owners(&USER));
     for users in users.chunks(PLAYERS_PER_SCRIPT) {
         store.run(&UpdateBoards { users }).await?;
     }
@@ -40,8 +40,13 @@ pub(crate) async fn rebuild_indexes(store: &Store) -> AppResult<()> {
 }
 
 /// Notes each entry's cause as paid, and returns what the entries add up to.
-async fn replay(store: &Store, writer: &mut BulkWriter) -> AppResult<HashMap<UserId, Account>> {
-    let (seasons, with_rewards) = (Seasons::load(store).await?, store.owners(&REWARDS).await?);
+async fn replay(
+    store: &Store,
+    names: &KeyNames,
+    writer: &mut BulkWriter,
+) -> AppResult<HashMap<UserId, Account>> {
+    let seasons = Seasons::load(store).await?;
+    let with_rewards: HashSet<&str> = names.owners(&REWARDS).collect();
     let mut accounts = HashMap::<UserId, Account>::new();
     let mut batches = pin!(read(store, 1..=length(store).await?));
     while let Some(entries) = batches.try_next().await? {

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Context;
+use futures_util::{Stream, StreamExt, stream};
 use redis::{FromRedisValue, Pipeline, Value};
 use tokio::sync::mpsc;
 
 use super::account::history_names;
 use crate::api::{Points, UserId};
 use crate::server::league::keys::{ACCOUNT, BOARD, CAUSES, DAYS, HISTORY, LEDGER, REWARDS, UNRANKED, USER};
-use crate::server::league::players::{Player, Totals};
-use crate::server::store::{AppResult, Fields, Store};
+use crate::server::league::players::{PLAYER_FIELDS, Player, Totals};
+use crate::server::store::{AppResult, Store};
 
 /// Few enough that a snapshot holds no other client up.
 const PLAYERS_PER_SNAPSHOT: usize = 20;
@@ -38,36 +39,44 @@ pub(super) struct Found {
     pub unclaimed: Vec<String>,
 }
 
-/// Takes snapshots of `users` in a task of its own, each later than the one before, with their standing in `periods`.
-pub(super) fn take_all(
+/// Takes snapshots of `users`, each later than the one before, with their standing in `periods`.
+pub(super) fn take_all<'a>(
     store: &Store,
-    users: Vec<UserId>,
-    periods: BTreeSet<String>,
-) -> mpsc::Receiver<AppResult<Snapshot>> {
-    let (store, (sender, snapshots)) = (store.clone(), mpsc::channel(1));
+    users: &'a [UserId],
+    periods: &'a BTreeSet<String>,
+) -> impl Stream<Item = AppResult<Snapshot>> + use<'a> {
+    let (sender, mut answers) = mpsc::channel(1);
+    let (store, asked_about, asked_for) = (store.clone(), users.to_vec(), periods.clone());
+    // A task of its own keeps Redis at work while the caller is.
     tokio::spawn(async move {
-        for users in users.chunks(PLAYERS_PER_SNAPSHOT) {
-            if sender.send(take(&store, users, &periods).await).await.is_err() {
+        for users in asked_about.chunks(PLAYERS_PER_SNAPSHOT) {
+            if sender.send(store.batch(&ask(users, &asked_for)).await).await.is_err() {
                 return;
             }
         }
     });
-    snapshots
+    stream::poll_fn(move |context| answers.poll_recv(context))
+        .zip(stream::iter(users.chunks(PLAYERS_PER_SNAPSHOT)))
+        .map(|(replies, users)| read(replies?, users, periods))
 }
 
-async fn take(store: &Store, users: &[UserId], periods: &BTreeSet<String>) -> AppResult<Snapshot> {
+/// [`read`] takes the answers in the same order.
+fn ask(users: &[UserId], periods: &BTreeSet<String>) -> Pipeline {
     let ids: Vec<&str> = users.iter().map(UserId::as_str).collect();
     let mut transaction = redis::pipe();
     transaction.atomic().xlen(LEDGER.name());
     for user in users {
         ask_about(&mut transaction, user);
     }
-    let replies_per_player = (transaction.len() - 1) / users.len();
     for period in periods {
         transaction.zscore_multiple(BOARD.of(period), &ids);
     }
+    transaction
+}
 
-    let mut replies = Replies(store.batch::<Vec<Value>>(&transaction).await?.into_iter());
+fn read(replies: Vec<Value>, users: &[UserId], periods: &BTreeSet<String>) -> AppResult<Snapshot> {
+    let replies_per_player = (replies.len() - 1 - periods.len()) / users.len();
+    let mut replies = Replies(replies.into_iter());
     let end = replies.next()?;
     let read = |user| {
         let found = replies.split_off(replies_per_player).about(user);
@@ -86,7 +95,7 @@ async fn take(store: &Store, users: &[UserId], periods: &BTreeSet<String>) -> Ap
 
 /// [`Replies::about`] reads the answers in the same order.
 fn ask_about(transaction: &mut Pipeline, user: &UserId) {
-    transaction.hgetall(USER.of(user)).hexists(UNRANKED.name(), user.as_str());
+    transaction.hmget(USER.of(user), PLAYER_FIELDS.names).hexists(UNRANKED.name(), user.as_str());
     transaction.hgetall(ACCOUNT.of(user)).zrange_withscores(DAYS.of(user), 0, -1);
     for name in history_names() {
         transaction.lrange(HISTORY.of(format_args!("{user}:{name}")), 0, -1);
@@ -108,7 +117,7 @@ impl Replies {
 
     fn about(mut self, user: &UserId) -> anyhow::Result<Found> {
         Ok(Found {
-            player: Player::from_fields(user.clone(), &self.next::<Fields>()?, Totals::default())?,
+            player: Player::new(user.clone(), self.next()?, Totals::default())?,
             is_listed_as_unranked: self.next()?,
             account: self.next()?,
             days: self.next()?,

@@ -1,5 +1,7 @@
 //! Taking a league through the stages of a migration.
 
+use std::sync::Arc;
+
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::time::Duration;
@@ -12,7 +14,7 @@ use crate::server::league::keys::USER;
 use crate::server::league::{ledger, names};
 use crate::server::store::migration::{FORMAT, Stage, format_1, with_lock};
 use crate::server::store::own_keys::LEAGUE;
-use crate::server::store::{DataSettings, Fields, Role, Schema, Shape, Store, indexes, secret};
+use crate::server::store::{DataSettings, Fields, KeyNames, Role, Schema, Shape, Store, indexes, secret};
 
 /// How long the requests that an instance of the earlier release has let in get to finish.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
@@ -86,9 +88,10 @@ pub(super) async fn finish_from(stage: Stage, store: &Store, schema: &Schema) ->
         schema.find(name).is_some_and(|key| matches!(key.role, Role::Index { .. } | Role::LedgerIndex))
     };
     store.delete_keys(|name| is_index(name) || format_1::is_obsolete(name)).await?;
+    let names = Arc::new(KeyNames::list(store).await?);
     // The ledger comes first, since it removes the rewards that have been paid.
-    ledger::rebuild_indexes(store).await?;
-    indexes::rebuild(store, schema).await?;
+    ledger::rebuild_indexes(store, &names).await?;
+    indexes::rebuild(store, schema, &names).await?;
     Ok(store.query(&Cmd::hdel(LEAGUE.name(), "migration")).await?)
 }
 

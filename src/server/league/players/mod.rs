@@ -17,7 +17,7 @@ use super::names;
 use super::streak::Streak;
 use crate::api::me::Me;
 use crate::api::{ErrorCode, Points, UserId};
-use crate::server::store::{AppResult, Fields, Lua, Store};
+use crate::server::store::{AppResult, FieldList, Fields, Lua, Store};
 
 /// The Lua functions that write names and streaks, and those of the boards.
 pub(crate) static LUA: Lua = Lua::new(include_str!("players.lua"), &[&boards::LUA]);
@@ -29,6 +29,28 @@ pub(crate) const ACCOUNT_BYTES: u32 = 1000;
 const NAMESAKES_READ: isize = 50;
 /// What stands for the name of a player who has deleted their account.
 const FORMER_PLAYER: &str = "A former player";
+
+/// What a [`Player`] is made from. Their record also has every name that they have had, which few requests need.
+pub(crate) static PLAYER_FIELDS: FieldList = FieldList {
+    lua_name: "PLAYER_FIELDS",
+    names: &[
+        "name",
+        "display_name",
+        "password",
+        "host",
+        "banned",
+        "name_locked",
+        "unranked",
+        "card",
+        "seen",
+        "deleted",
+        "version",
+        "friends_version",
+        "generation",
+        "streak",
+        "streak_date",
+    ],
+};
 
 #[derive(Clone)]
 pub(crate) struct Player {
@@ -69,8 +91,9 @@ pub(crate) struct StreakChange {
 }
 
 impl Player {
-    /// An id that has no record counts as a deleted account.
-    pub fn from_fields(id: UserId, user: &Fields, (score, balance): Totals) -> anyhow::Result<Self> {
+    /// Takes the `values` of the [`PLAYER_FIELDS`]. An id that has no record counts as a deleted account.
+    pub fn new(id: UserId, values: Vec<Option<String>>, (score, balance): Totals) -> anyhow::Result<Self> {
+        let user = Fields::named(PLAYER_FIELDS.names, values);
         let deleted = user.is_empty() || user.flag("deleted")?;
         let unless_deleted =
             |field: &str, instead: &str| if deleted { Ok(instead.to_owned()) } else { user.required(field) };
@@ -134,13 +157,13 @@ impl Player {
 pub(crate) async fn load_all(store: &Store, ids: Vec<UserId>) -> AppResult<Vec<Player>> {
     let (mut pipeline, score) = (redis::pipe(), Period::AllTime.score_field());
     for id in &ids {
-        pipeline.hgetall(USER.of(id)).hmget(ACCOUNT.of(id), &[score.as_str(), "balance"]);
+        pipeline.hmget(USER.of(id), PLAYER_FIELDS.names).hmget(ACCOUNT.of(id), &[score.as_str(), "balance"]);
     }
     let mut replies = store.batch::<Vec<Value>>(&pipeline).await?.into_iter();
     let player = |id: UserId| {
         let (user, totals) = redis::from_redis_value(Value::Array(replies.by_ref().take(2).collect()))
             .map_err(anyhow::Error::from)?;
-        Ok(Player::from_fields(id, &user, totals)?)
+        Ok(Player::new(id, user, totals)?)
     };
     ids.into_iter().map(player).collect()
 }
@@ -188,6 +211,16 @@ pub(crate) async fn both_names(store: &Store, ids: &[UserId]) -> AppResult<Vec<[
     Ok(names.into_iter().map(complete).collect())
 }
 
+/// Reads each player's balance.
+pub(crate) async fn balances(store: &Store, ids: &[UserId]) -> AppResult<Vec<Points>> {
+    let mut pipeline = redis::pipe();
+    for id in ids {
+        pipeline.hget(ACCOUNT.of(id), "balance");
+    }
+    let balances: Vec<Option<Points>> = store.batch(&pipeline).await?;
+    Ok(balances.into_iter().map(Option::unwrap_or_default).collect())
+}
+
 /// Finds the player who has, or once had, this name or one that reads the same.
 pub(crate) async fn find(store: &Store, name: &str) -> AppResult<Option<Player>> {
     Ok(find_even_if_deleted(store, name).await?.filter(|player| !player.deleted))
@@ -222,16 +255,15 @@ pub(crate) async fn find_other_by_either_name(
 /// The name itself decides first, since a league may have twins from before look-alikes were refused.
 async fn owner_of(store: &Store, name: &str) -> AppResult<Option<UserId>> {
     let Some(name) = names::tidy(name, names::MAX_CHARS) else { return Ok(None) };
+    if let Some(owner) = store.query(&Cmd::hget(NAMES.name(), names::digest(&name))).await? {
+        return Ok(Some(owner));
+    }
     let mut lookup = redis::pipe();
-    lookup.hget(NAMES.name(), names::digest(&name));
     for reading in names::readings(&name) {
         lookup.zrangebylex(LOOKALIKES.name(), format!("[{reading}:"), format!("({reading};"));
     }
-    let (exact, first, second): (Option<UserId>, Vec<String>, Vec<String>) = store.batch(&lookup).await?;
-    if exact.is_some() {
-        return Ok(exact);
-    }
-    let mut owners = first.iter().chain(&second).filter_map(|member| Some(member.split_once(':')?.1));
+    let members: Vec<Vec<String>> = store.batch(&lookup).await?;
+    let mut owners = members.iter().flatten().filter_map(|member| Some(member.split_once(':')?.1));
     let only_owner = owners.next().filter(|owner| owners.all(|other| other == *owner));
     Ok(only_owner.map(|owner| owner.to_owned().try_into()).transpose()?)
 }

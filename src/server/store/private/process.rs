@@ -23,7 +23,7 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(20);
 const OUTPUT_TIMEOUT: Duration = Duration::from_secs(1);
 const LINES_KEPT: usize = 20;
 
-const OPTIONS: [(&str, &str); 10] = [
+const OPTIONS: [(&str, &str); 11] = [
     ("--port", "0"),
     ("--unixsocketperm", "600"),
     ("--appendonly", "yes"),
@@ -36,6 +36,7 @@ const OPTIONS: [(&str, &str); 10] = [
     ("--enable-protected-configs", "yes"),
     ("--save", ""),
     ("--maxmemory-policy", "noeviction"),
+    ("--latency-tracking", "no"),
     ("--loglevel", "warning"),
 ];
 

@@ -28,7 +28,7 @@ local caller = {
   left,
   idle_secs,
   user,
-  redis.call('HGETALL', key(USER, user)),
+  redis.call('HMGET', key(USER, user), unpack(PLAYER_FIELDS)),
   redis.call('HMGET', key(ACCOUNT, user), 'score:all', 'balance'),
   redis.call('ZRANGE', UNSETTLED_ROUNDS, '-inf', time, 'BYSCORE'),
 }

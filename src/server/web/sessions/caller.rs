@@ -16,7 +16,7 @@ use crate::api::auth::SessionInfo;
 use crate::api::{ErrorCode, RoundId, UserId};
 use crate::dedup::Revision;
 use crate::protocol::header::{BACKGROUND, SESSION_EXPIRES_IN};
-use crate::server::league::players::{Player, Totals};
+use crate::server::league::players::{PLAYER_FIELDS, Player, Totals};
 use crate::server::league::{League, rounds};
 use crate::server::store::secret;
 use crate::server::store::{AppError, AppResult};
@@ -33,11 +33,11 @@ struct Authenticate {
     access_secs: u32,
     active: bool,
 }
-script!(Authenticate => (Fields, Moment, Option<FoundSession>), "authenticate.lua", [LUA, rounds::KEYS]);
+script!(Authenticate => (Fields, Moment, Option<FoundSession>), "authenticate.lua", [LUA, PLAYER_FIELDS, rounds::KEYS]);
 
-/// The session's id, milliseconds left and idle seconds; the player's id, record and totals; and the rounds that
+/// The session's id, milliseconds left and idle seconds; the player's id, fields and totals; and the rounds that
 /// have ended and are not settled.
-type FoundSession = (String, u64, u32, UserId, Fields, Totals, Vec<RoundId>);
+type FoundSession = (String, u64, u32, UserId, Vec<Option<String>>, Totals, Vec<RoundId>);
 
 /// A signed-in player. As an extractor, it refuses a request that has none.
 #[derive(Clone)]
@@ -100,7 +100,7 @@ impl Caller {
         let Some((session, left_ms, idle_secs, id, user, totals, due)) = found else { return Ok(None) };
         rounds::settle_all(&app.store, due).await;
         Ok(Some(Self(Arc::new(Authenticated {
-            player: Player::from_fields(id, &user, totals)?,
+            player: Player::new(id, user, totals)?,
             now,
             today: league.today(),
             league,

@@ -54,10 +54,11 @@ struct ReadTimeLeft<'a> {
 script!(ReadTimeLeft<'_> => Option<u64>, "time_left.lua", [LUA]);
 
 #[derive(Serialize)]
-struct EndSession<'a> {
-    session: &'a str,
+struct EndSessions<'a> {
+    session: Option<&'a str>,
+    access: Option<String>,
 }
-script!(EndSession<'_> => (), "end.lua", [LUA]);
+script!(EndSessions<'_> => Vec<String>, "end.lua", [KEYS]);
 
 /// Signs `player` in. Returns the access token and the cookies.
 pub(crate) async fn start(
@@ -96,8 +97,9 @@ pub(crate) fn claimed_player(refresh_token: &str) -> Option<UserId> {
     player.to_owned().try_into().ok()
 }
 
-pub(crate) async fn end(app: &App, session: &str) -> AppResult<()> {
-    app.store.run(&EndSession { session }).await
+/// Ends `session`, and the session of the `access` token if that is another. Returns the ids of both.
+pub(crate) async fn end(app: &App, session: Option<&str>, access: Option<&str>) -> AppResult<Vec<String>> {
+    app.store.run(&EndSessions { session, access: access.map(secret::digest) }).await
 }
 
 /// How long a session lasts if its player stays idle, or `None` if it is over.
