@@ -15,7 +15,7 @@ pub(crate) use entry::{Draft, LedgerEntry, Posting};
 use futures_util::{Stream, StreamExt, stream};
 use jiff::civil::Date;
 pub(crate) use reason::{Reason, Solve};
-pub(crate) use rebuild::rebuild_indexes;
+pub(crate) use rebuild::{rebuild_accounts, rebuild_causes};
 use redis::Cmd;
 
 use super::calendar::Calendar;

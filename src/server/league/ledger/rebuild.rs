@@ -23,28 +23,13 @@ struct UpdateBoards<'a> {
 }
 script!(UpdateBoards<'_> => (), "update_boards.lua", [boards::LUA]);
 
+/// What the ledger adds up to for each player.
+pub(crate) struct Accounts(HashMap<UserId, Account>);
+
+/// The first step, which notes each entry's cause as paid and removes the rewards that have been.
 /// The indexes must have been deleted first, and the league must be closed.
-pub(crate) async fn rebuild_indexes(store: &Store, names: &KeyNames) -> AppResult<()> {
+pub(crate) async fn rebuild_causes(store: &Store, names: &KeyNames) -> AppResult<Accounts> {
     let mut writer = BulkWriter::new(&store.with_own_connection());
-    for (user, account) in replay(store, names, &mut writer).await? {
-        write_account(&mut writer, &user, &account).await?;
-    }
-    writer.finish().await?;
-
-    // A player with no points is on the all-time board too.
-    let users = Vec::from_iter(names.owners(&USER));
-    for users in users.chunks(PLAYERS_PER_SCRIPT) {
-        store.run(&UpdateBoards { users }).await?;
-    }
-    Ok(())
-}
-
-/// Notes each entry's cause as paid, and returns what the entries add up to.
-async fn replay(
-    store: &Store,
-    names: &KeyNames,
-    writer: &mut BulkWriter,
-) -> AppResult<HashMap<UserId, Account>> {
     let seasons = Seasons::load(store).await?;
     let with_rewards: HashSet<&str> = names.owners(&REWARDS).collect();
     let mut accounts = HashMap::<UserId, Account>::new();
@@ -60,7 +45,24 @@ async fn replay(
             }
         }
     }
-    Ok(accounts)
+    writer.finish().await?;
+    Ok(Accounts(accounts))
+}
+
+/// The second step. It reads no index of a record, so those can be rebuilt meanwhile.
+pub(crate) async fn rebuild_accounts(store: &Store, names: &KeyNames, accounts: Accounts) -> AppResult<()> {
+    let mut writer = BulkWriter::new(store);
+    for (user, account) in accounts.0 {
+        write_account(&mut writer, &user, &account).await?;
+    }
+    writer.finish().await?;
+
+    // A player with no points is on the all-time board too.
+    let users = Vec::from_iter(names.owners(&USER));
+    for users in users.chunks(PLAYERS_PER_SCRIPT) {
+        store.run(&UpdateBoards { users }).await?;
+    }
+    Ok(())
 }
 
 async fn write_account(writer: &mut BulkWriter, user: &UserId, account: &Account) -> AppResult<()> {

@@ -90,8 +90,13 @@ pub(super) async fn finish_from(stage: Stage, store: &Store, schema: &Schema) ->
     store.delete_keys(|name| is_index(name) || format_1::is_obsolete(name)).await?;
     let names = Arc::new(KeyNames::list(store).await?);
     // The ledger comes first, since it removes the rewards that have been paid.
-    ledger::rebuild_indexes(store, &names).await?;
-    indexes::rebuild(store, schema, &names).await?;
+    let accounts = ledger::rebuild_causes(store, &names).await?;
+    let (of_ledger, of_records) = tokio::join!(
+        ledger::rebuild_accounts(store, &names, accounts),
+        indexes::rebuild(store, schema, &names)
+    );
+    of_ledger?;
+    of_records?;
     Ok(store.query(&Cmd::hdel(LEAGUE.name(), "migration")).await?)
 }
 
