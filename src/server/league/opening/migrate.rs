@@ -1,9 +1,8 @@
 //! Taking a league through the stages of a migration.
 
-use std::sync::Arc;
-
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
